@@ -21,7 +21,7 @@ import psutil
 from nbgrader.api import Gradebook
 
 from mixbook.assignments.source import graded_cells
-from mixbook.grading.paper import load_paper
+from mixbook.grading.judging.assignment import load_assignment
 
 ROOT = Path(__file__).resolve().parent.parent
 WRONG_SHARE = 0.25
@@ -33,7 +33,7 @@ ENVIRONMENT = os.environ | {
 
 def write_class(folder: Path, name: str, size: int) -> None:
     """Write different notebooks in nbgrader's layout, with a quarter of the answers wrong."""
-    paper, rng = load_paper(ROOT, name), random.Random(0)
+    paper, rng = load_assignment(ROOT, name), random.Random(0)
     for number in range(size):
         notebook = deepcopy(paper.releases["en"])
         cells = graded_cells(notebook)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mixbook.course import find_root
 from mixbook.grading.engine import read_results
-from mixbook.grading.publish import publish, recall
-from mixbook.grading.store import locked
+from mixbook.grading.records.store import locked
+from mixbook.grading.reports.publish import publish, recall
 
 
 def add_arguments(parser: ArgumentParser) -> None:

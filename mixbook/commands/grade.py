@@ -9,12 +9,12 @@ from pathlib import Path
 
 from mixbook.assignments.source import source_notebook
 from mixbook.course import CourseError, find_root
-from mixbook.grading.collect import collect
-from mixbook.grading.confinement import Confinement
 from mixbook.grading.engine import grade_class, graded_assignments, read_results
-from mixbook.grading.publish import publish
-from mixbook.grading.records import Result, Status
-from mixbook.grading.store import locked
+from mixbook.grading.intake.collect import collect
+from mixbook.grading.records.results import Result, Status
+from mixbook.grading.records.store import locked
+from mixbook.grading.reports.publish import publish
+from mixbook.grading.sandbox.confinement import Confinement
 
 WRITTEN_FOLDERS = (".work", "submitted", "autograded", "verdicts", "feedback")
 

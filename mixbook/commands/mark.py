@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mixbook.course import CourseError
-from mixbook.grading.formgrader import serve
+from mixbook.grading.marking.formgrader import serve
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -13,16 +13,16 @@ from pathlib import Path
 import numpy as np
 
 from mixbook.course import CourseError
-from mixbook.grading.attempts import Attempt, NotGraded, choose
-from mixbook.grading.batches import whole_class
-from mixbook.grading.confinement import Confinement
-from mixbook.grading.gradebook import Marks, nbgrader_id, register
-from mixbook.grading.marking_copy import marking_copy
-from mixbook.grading.paper import Paper, load_paper, squeeze
-from mixbook.grading.process import GraderFault, Process
-from mixbook.grading.records import Result, Status, Submission, WrittenAnswer
-from mixbook.grading.store import Store, Verdict, locked, write_file
-from mixbook.grading.verdicts import judge_attempt
+from mixbook.grading.intake.attempts import Attempt, NotGraded, choose
+from mixbook.grading.judging.assignment import Assignment, load_assignment, squeeze
+from mixbook.grading.judging.verdicts import judge_attempt
+from mixbook.grading.marking.marking_copy import marking_copy
+from mixbook.grading.records.batches import whole_class
+from mixbook.grading.records.gradebook import Marks, nbgrader_id, register
+from mixbook.grading.records.results import Result, Status, Submission, WrittenAnswer
+from mixbook.grading.records.store import Store, Verdict, locked, write_file
+from mixbook.grading.sandbox.confinement import Confinement
+from mixbook.grading.sandbox.process import GraderFault, Process
 
 
 def _digest(*parts: object) -> str:
@@ -52,7 +52,9 @@ def _require(confinement: Confinement) -> None:
 class Run:
     """One pass over a class. Only `judge` is called from other threads."""
 
-    def __init__(self, paper: Paper, store: Store, marks: Marks, confinement: Confinement) -> None:
+    def __init__(
+        self, paper: Assignment, store: Store, marks: Marks, confinement: Confinement
+    ) -> None:
         self.paper, self.store, self.marks, self.confinement = paper, store, marks, confinement
         package = Path(__file__).parents[1]
         code = sorted([*package.glob("grading/**/*.py"), *package.glob("assignments/*.py")])
@@ -173,7 +175,7 @@ def grade_class(
     progress
         Called with the number done, the size of the class and each result.
     """
-    paper, store = load_paper(root, assignment), Store(out, assignment)
+    paper, store = load_assignment(root, assignment), Store(out, assignment)
     confinement = replace(confinement, private=(*confinement.private, root, out))
     _require(confinement)
     with locked(out):

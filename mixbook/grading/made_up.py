@@ -13,7 +13,7 @@ from mixbook.assignments.key import load_key
 from mixbook.assignments.release import student_notebook
 from mixbook.assignments.source import graded_cells
 from mixbook.course import LANGUAGES, CourseError
-from mixbook.grading.owners import words
+from mixbook.grading.intake.owners import words
 
 MARKER = re.compile(r" *### (BEGIN|END) SOLUTION\n?")
 PROOF = {

@@ -9,8 +9,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mixbook.assignments.source import graded_cells
 from mixbook.grading.engine import grade_class, read_results
-from mixbook.grading.paper import load_paper
-from mixbook.grading.records import Student, Submission
+from mixbook.grading.judging.assignment import load_assignment
+from mixbook.grading.records.results import Student, Submission
 
 
 class Work:
@@ -64,7 +64,9 @@ def work(root, tmp_path_factory):
     folder, numbers = tmp_path_factory.mktemp("work"), count()
 
     def make(assignment="marginal-mixture", lang="en", blank=False):
-        return Work(load_paper(root, assignment), folder / f"{next(numbers)}.ipynb", lang, blank)
+        return Work(
+            load_assignment(root, assignment), folder / f"{next(numbers)}.ipynb", lang, blank
+        )
 
     return make
 

@@ -6,16 +6,16 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from mixbook.assignments.source import assignment_names
-from mixbook.grading.attempts import NotGraded, choose, read_attempt
-from mixbook.grading.paper import load_paper
-from mixbook.grading.records import Status, Student, Submission
+from mixbook.grading.intake.attempts import NotGraded, choose, read_attempt
+from mixbook.grading.judging.assignment import load_assignment
+from mixbook.grading.records.results import Status, Student, Submission
 
 PROOF = "Because $z$ is one-hot, 증명 끝."
 
 
 @pytest.fixture
 def paper(root):
-    return load_paper(root, "marginal-mixture")
+    return load_assignment(root, "marginal-mixture")
 
 
 def handed(*paths, problem=""):
@@ -68,7 +68,7 @@ def test_nothing_too_much_and_no_answers(paper, work):
 @pytest.mark.parametrize("name", assignment_names(Path(__file__).parents[2]))
 def test_every_release_is_blank_and_belongs_to_its_own_assignment(root, paper, work, name):
     path = work(name, "ko", blank=True).strip().save()
-    assert read_attempt(path, load_paper(root, name)).is_blank
+    assert read_attempt(path, load_assignment(root, name)).is_blank
     assert name == paper.name or name in refusal(paper, handed(path))[1]
 
 

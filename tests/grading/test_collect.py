@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from mixbook.course import CourseError
-from mixbook.grading import archives
-from mixbook.grading.collect import collect
+from mixbook.grading.intake import archives
+from mixbook.grading.intake.collect import collect
 
 NAME = "gaussian-em"
 

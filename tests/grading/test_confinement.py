@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mixbook.grading.confinement import Confinement
-from mixbook.grading.inside import wire
-from mixbook.grading.process import Process, Stopped
+from mixbook.grading.sandbox.confinement import Confinement
+from mixbook.grading.sandbox.inside import wire
+from mixbook.grading.sandbox.process import Process, Stopped
 
 
 def evaluate(process, body):

@@ -15,10 +15,10 @@ from nbgrader.api import Gradebook
 from mixbook.cli import main
 from mixbook.course import CourseError
 from mixbook.grading import engine
-from mixbook.grading.batches import CARRIED_OVER
 from mixbook.grading.engine import read_results
-from mixbook.grading.records import Status, Student, Submission
-from mixbook.grading.store import locked
+from mixbook.grading.records.batches import CARRIED_OVER
+from mixbook.grading.records.results import Status, Student, Submission
+from mixbook.grading.records.store import locked
 
 NAME = "marginal-mixture"
 
@@ -111,7 +111,7 @@ def test_regrading_follows_the_work_and_the_key_and_keeps_marks(
 def test_the_graders_failure_is_no_zero_and_is_tried_again(work, grade, tmp_path, monkeypatch):
     everyone = [replace(work().by("ann"), late=True), Submission(Student("absent"))]
     with monkeypatch.context() as patch:
-        patch.setattr("mixbook.grading.process.PATIENCE", 0)
+        patch.setattr("mixbook.grading.sandbox.process.PATIENCE", 0)
         results = grade(tmp_path, everyone)
     assert [(r.status, r.tasks) for r in results.values()] == [("missing", ()), ("failed", ())]
     ann = grade(tmp_path, everyone)["ann"]

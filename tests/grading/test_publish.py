@@ -9,8 +9,8 @@ from openpyxl import load_workbook
 
 from mixbook.assignments.key import load_key
 from mixbook.course import CourseError
-from mixbook.grading.publish import publish, recall
-from mixbook.grading.records import Result, Status, Student, TaskResult, WrittenAnswer
+from mixbook.grading.records.results import Result, Status, Student, TaskResult, WrittenAnswer
+from mixbook.grading.reports.publish import publish, recall
 
 NAME = "marginal-mixture"
 POINTS = {"line_1": 10, "line_2": 10, "line_3": 5}

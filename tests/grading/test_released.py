@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from mixbook.cli import main
-from mixbook.grading.records import Student, Submission
+from mixbook.grading.records.results import Student, Submission
 
 ARCHIVES = sorted(Path(__file__).with_name("released").glob("*.tar.xz"))
 

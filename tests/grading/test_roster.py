@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from mixbook.course import CourseError
-from mixbook.grading.roster import read_roster
+from mixbook.grading.intake.roster import read_roster
 from mixbook.spreadsheet import read_table
 
 CLASS = {"00101": "김가상", "00102": "Ann Sample"}

@@ -5,10 +5,10 @@ from copy import deepcopy
 import pytest
 from nbformat.v4 import new_output
 
-from mixbook.grading.attempts import read_attempt
-from mixbook.grading.confinement import Confinement
-from mixbook.grading.paper import load_paper
-from mixbook.grading.verdicts import judge_attempt
+from mixbook.grading.intake.attempts import read_attempt
+from mixbook.grading.judging.assignment import load_assignment
+from mixbook.grading.judging.verdicts import judge_attempt
+from mixbook.grading.sandbox.confinement import Confinement
 
 EM = "gaussian-em"
 
@@ -16,7 +16,7 @@ EM = "gaussian-em"
 @pytest.fixture
 def lost(root):
     def judge(notebook, encoding="utf-8", seconds=0.5):
-        paper = load_paper(root, EM)
+        paper = load_assignment(root, EM)
         attempt = read_attempt(notebook.save(encoding), paper)
         judge.tasks, judge.notes = judge_attempt(attempt, paper, Confinement(seconds=seconds))
         return {task.name: task.fault for task in judge.tasks if task.score != task.points}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mixbook.assignments.source import graded_cells
-from mixbook.grading.notebooks import Cell, Unreadable, read_cells
-from mixbook.grading.paper import Paper, squeeze
-from mixbook.grading.programs import Code, Program
-from mixbook.grading.records import Status, Submission
-from mixbook.grading.statements import DEFINITION, statements
+from mixbook.grading.intake.notebooks import Cell, Unreadable, read_cells
+from mixbook.grading.judging.assignment import Assignment, squeeze
+from mixbook.grading.judging.programs import Code, Program
+from mixbook.grading.judging.statements import DEFINITION, statements
+from mixbook.grading.records.results import Status, Submission
 
 LANGUAGE_LINE = re.compile(r"""^LANGUAGE *= *["'](en|ko)["']""", re.MULTILINE | re.IGNORECASE)
 
@@ -46,7 +46,7 @@ class NotGraded(Exception):
         self.status = status
 
 
-def _language(cells: list[Cell], paper: Paper) -> str:
+def _language(cells: list[Cell], paper: Assignment) -> str:
     if stated := [lang for c in cells if c.is_code for lang in LANGUAGE_LINE.findall(c.text)]:
         return stated[-1].lower()
     texts = {squeeze(cell.text) for cell in cells}
@@ -56,14 +56,14 @@ def _language(cells: list[Cell], paper: Paper) -> str:
     )
 
 
-def _is_answer_code(cell: Cell, paper: Paper) -> bool:
+def _is_answer_code(cell: Cell, paper: Assignment) -> bool:
     """Whether a text cell is an answer whose type was changed by a slip of the keyboard."""
     return "```" not in cell.text and any(
         name in paper.key for name in DEFINITION.findall(cell.text)
     )
 
 
-def _readings(cells: list[Cell], paper: Paper, lang: str) -> dict[str, tuple[Program, ...]]:
+def _readings(cells: list[Cell], paper: Assignment, lang: str) -> dict[str, tuple[Program, ...]]:
     # The release's own imports and helpers come first, in case the student deleted them.
     given = graded_cells(paper.releases[lang])
     code = [Cell(True, given[i].source) for i in ("setup", *(f"{n}-answer" for n in paper.key))]
@@ -78,7 +78,7 @@ def _readings(cells: list[Cell], paper: Paper, lang: str) -> dict[str, tuple[Pro
     return readings
 
 
-def _prose(cells: list[Cell], paper: Paper) -> tuple[dict[str, list[Cell]], list[Cell]]:
+def _prose(cells: list[Cell], paper: Assignment) -> tuple[dict[str, list[Cell]], list[Cell]]:
     """Return the cells of each written answer, and the student's other prose."""
     # Each given cell leads to a written answer if that is the next thing that the release asks for.
     leads_to: dict[str, str] = {}
@@ -115,14 +115,14 @@ def _prose(cells: list[Cell], paper: Paper) -> tuple[dict[str, list[Cell]], list
     return written, remarks
 
 
-def read_attempt(path: Path, paper: Paper) -> Attempt:
+def read_attempt(path: Path, paper: Assignment) -> Attempt:
     """Return the work in a file, or raise `Unreadable`."""
     cells = read_cells(path, paper)
     lang = _language(cells, paper)
     return Attempt(path, lang, _readings(cells, paper, lang), *_prose(cells, paper))
 
 
-def choose(submission: Submission, paper: Paper) -> tuple[Attempt, list[str]]:
+def choose(submission: Submission, paper: Assignment) -> tuple[Attempt, list[str]]:
     """Return a student's one attempt and notes on their other files, or raise `NotGraded`."""
     refused = [submission.problem] if submission.problem else []
     attempts: dict[tuple, tuple[str, Attempt]] = {}

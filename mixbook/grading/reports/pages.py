@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from mixbook.assignments.hidden import FAULTS
 from mixbook.assignments.key import Task
 from mixbook.course import LANGUAGES
-from mixbook.grading.gradesheet import Grade
-from mixbook.grading.outline import Outline
-from mixbook.grading.records import Result, Status
+from mixbook.grading.records.results import Result, Status
+from mixbook.grading.reports.gradesheet import Grade
+from mixbook.grading.reports.outline import Outline
 
 BINS = 10
 MISTAKES_SHOWN = 12
@@ -24,7 +24,7 @@ Failures = Counter[tuple[str, str, str]]  # students by task, fault and known mi
 @cache
 def _template(name: str) -> Template:
     environment = Environment(
-        loader=PackageLoader("mixbook.grading"),
+        loader=PackageLoader("mixbook.grading.reports"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mixbook.assignments.hidden import Failure, judge
-from mixbook.grading.attempts import Attempt
-from mixbook.grading.confinement import Confinement
-from mixbook.grading.paper import Paper, squeeze
-from mixbook.grading.process import Process
-from mixbook.grading.programs import Program
-from mixbook.grading.proxies import Proxies
-from mixbook.grading.records import TaskResult
-from mixbook.grading.statements import DEFINITION, Statement
+from mixbook.grading.intake.attempts import Attempt
+from mixbook.grading.judging.assignment import Assignment, squeeze
+from mixbook.grading.judging.programs import Program
+from mixbook.grading.judging.proxies import Proxies
+from mixbook.grading.judging.statements import DEFINITION, Statement
+from mixbook.grading.records.results import TaskResult
+from mixbook.grading.sandbox.confinement import Confinement
+from mixbook.grading.sandbox.process import Process
 
 SHOWN_CHARACTERS = 50_000
 # Such an answer may well have run on the student's own computer.
@@ -26,7 +26,7 @@ WORTH_A_LOOK = {
 class Examiner:
     """Judges one attempt. The student's code and the lent solutions never share a process."""
 
-    def __init__(self, paper: Paper, student: Process, solutions: Process) -> None:
+    def __init__(self, paper: Assignment, student: Process, solutions: Process) -> None:
         self.paper, self.student, self.solutions = paper, student, solutions
         self.fatal: set[Statement] = set()
         self.failed: set[str] = set()
@@ -80,7 +80,7 @@ def _is_redefined(name: str, readings: Sequence[Program]) -> bool:
     return len(versions) > 1
 
 
-def _shown(name: str, program: Program, paper: Paper) -> str:
+def _shown(name: str, program: Program, paper: Assignment) -> str:
     """Return the student's cells behind an answer, but for those of other answers."""
     cells = []
     for cell in program.cells:
@@ -91,7 +91,7 @@ def _shown(name: str, program: Program, paper: Paper) -> str:
 
 
 def judge_attempt(
-    attempt: Attempt, paper: Paper, confinement: Confinement
+    attempt: Attempt, paper: Assignment, confinement: Confinement
 ) -> tuple[list[TaskResult], list[str]]:
     """Return the result of every task, and notes for the instructor."""
     tasks, notes = [], []

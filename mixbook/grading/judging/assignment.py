@@ -38,7 +38,7 @@ def _source_features(path: Path) -> set[str]:
     return set().union(*(features("".join(cell["source"])) for cell in cells))
 
 
-class Paper:
+class Assignment:
     """One assignment.
 
     Attributes
@@ -69,10 +69,10 @@ class Paper:
         self.digest, self.seed = digest, int(digest[:16], 16)
 
 
-_paper = lru_cache(maxsize=8)(Paper)
+_paper = lru_cache(maxsize=8)(Assignment)
 
 
-def load_paper(root: Path, name: str) -> Paper:
+def load_assignment(root: Path, name: str) -> Assignment:
     """Return an assignment as its files now stand."""
     if name not in assignment_names(root):
         source_notebook(root, name)  # raises the error that lists the assignments

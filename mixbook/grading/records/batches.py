@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from mixbook.grading.gradebook import Marks, nbgrader_id
-from mixbook.grading.records import Status, Student, Submission
-from mixbook.grading.store import Store
+from mixbook.grading.records.gradebook import Marks, nbgrader_id
+from mixbook.grading.records.results import Status, Student, Submission
+from mixbook.grading.records.store import Store
 
 CARRIED_OVER = "not among the latest submissions; the notebook handed in earlier was graded"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mixbook.course import CourseError
-from mixbook.grading.owners import words
+from mixbook.grading.intake.owners import words
 from mixbook.spreadsheet import read_table
 
 # Headers are compared in lower case, without spaces or punctuation. The first one present counts.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mixbook.grading.paper import Paper, features
+from mixbook.grading.judging.assignment import Assignment, features
 
 FILE_BYTES = 256 * 2**20
 CODE_CHARACTERS = 2_000_000
@@ -48,7 +48,7 @@ def _cell(raw: dict) -> Cell:
     return Cell(raw.get("cell_type") == "code", text, grade_id, pictures)
 
 
-def read_cells(path: Path, paper: Paper) -> list[Cell]:
+def read_cells(path: Path, paper: Assignment) -> list[Cell]:
     """Return the cells of a notebook of this assignment, or raise `Unreadable`."""
     try:
         if path.stat().st_size > FILE_BYTES:
@@ -68,7 +68,7 @@ def read_cells(path: Path, paper: Paper) -> list[Cell]:
     return cells
 
 
-def _check_assignment(cells: list[Cell], paper: Paper) -> None:
+def _check_assignment(cells: list[Cell], paper: Assignment) -> None:
     found = set().union(*(features(cell.text) for cell in cells))
     shared = {name: len(found & theirs) for name, theirs in paper.features.items()}
     likeliest = max(shared, key=lambda name: (shared[name], name == paper.name))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mixbook.grading.statements import Statement, statements
+from mixbook.grading.judging.statements import Statement, statements
 
 
 @dataclass(frozen=True)

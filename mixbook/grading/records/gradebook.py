@@ -15,8 +15,8 @@ from nbgrader.preprocessors import SaveCells
 from sqlalchemy import URL, Connection, Row, Table, create_engine, select
 
 from mixbook.course import CourseError
-from mixbook.grading.paper import Paper
-from mixbook.grading.records import Result, Student
+from mixbook.grading.judging.assignment import Assignment
+from mixbook.grading.records.results import Result, Student
 
 UNSAFE = re.compile(r"[^\w .,@-]")
 
@@ -44,7 +44,7 @@ def _create(path: Path) -> None:
     draft.replace(path)
 
 
-def register(out: Path, paper: Paper) -> None:
+def register(out: Path, paper: Assignment) -> None:
     """Create the gradebook if need be, and enter the assignment's cells and points."""
     path = out / "gradebook.db"
     if not path.exists():

@@ -9,10 +9,10 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode, from_dict
 
 from mixbook.assignments.source import graded_cells
-from mixbook.grading.attempts import Attempt
-from mixbook.grading.notebooks import Cell
-from mixbook.grading.paper import Paper
-from mixbook.grading.records import Result
+from mixbook.grading.intake.attempts import Attempt
+from mixbook.grading.intake.notebooks import Cell
+from mixbook.grading.judging.assignment import Assignment
+from mixbook.grading.records.results import Result
 
 LONGEST_MARKDOWN = 50_000
 
@@ -61,7 +61,7 @@ def _as_html(cells: Iterable[Cell]) -> str:
     return "<div>" + "&#10;".join("".join(parts).splitlines()) + "</div>"
 
 
-def marking_copy(paper: Paper, attempt: Attempt, result: Result) -> NotebookNode:
+def marking_copy(paper: Assignment, attempt: Attempt, result: Result) -> NotebookNode:
     """Return the notebook for Formgrader. It has none of the student's outputs or metadata."""
     notebook = deepcopy(paper.masters[attempt.lang])
     cells = graded_cells(notebook)

@@ -7,11 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from mixbook.grading.gradesheet import Grade
-from mixbook.grading.outline import Outline
-from mixbook.grading.outputs import Cell
-from mixbook.grading.owners import words
-from mixbook.grading.roster import Row
+from mixbook.grading.intake.owners import words
+from mixbook.grading.intake.roster import Row
+from mixbook.grading.reports.gradesheet import Grade
+from mixbook.grading.reports.outline import Outline
+from mixbook.grading.reports.outputs import Cell
 
 Table = Iterator[list[Cell]]
 

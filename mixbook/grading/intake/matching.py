@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from mixbook.grading.owners import Owner, telling_words, words
-from mixbook.grading.roster import Row
+from mixbook.grading.intake.owners import Owner, telling_words, words
+from mixbook.grading.intake.roster import Row
 
 
 def _spellings(name: list[str]) -> set[str]:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from mixbook.grading.archives import Entry
-from mixbook.grading.matching import Matcher
-from mixbook.grading.owners import (
+from mixbook.grading.intake.archives import Entry
+from mixbook.grading.intake.matching import Matcher
+from mixbook.grading.intake.owners import (
     HANDED_IN,
     Owner,
     canvas_owner,

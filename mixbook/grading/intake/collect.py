@@ -11,14 +11,14 @@ from pathlib import Path
 
 from mixbook.assignments.source import assignment_names
 from mixbook.course import CourseError, find_root
-from mixbook.grading import archives
-from mixbook.grading.archives import Entry, Unpacked
-from mixbook.grading.layout import Layout
-from mixbook.grading.matching import Matcher
-from mixbook.grading.outputs import STATE
-from mixbook.grading.owners import Owner, telling_words
-from mixbook.grading.records import Student, Submission
-from mixbook.grading.roster import read_roster, safe_id
+from mixbook.grading.intake import archives
+from mixbook.grading.intake.archives import Entry, Unpacked
+from mixbook.grading.intake.layout import Layout
+from mixbook.grading.intake.matching import Matcher
+from mixbook.grading.intake.owners import Owner, telling_words
+from mixbook.grading.intake.roster import read_roster, safe_id
+from mixbook.grading.records.results import Student, Submission
+from mixbook.grading.reports.outputs import STATE
 
 
 @dataclass

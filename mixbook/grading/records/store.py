@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mixbook.course import CourseError
-from mixbook.grading.records import Result, Status, Student, TaskResult, WrittenAnswer
+from mixbook.grading.records.results import Result, Status, Student, TaskResult, WrittenAnswer
 
 FORMAT = 1
 _held: set[Path] = set()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from mixbook.grading.archives import NOTEBOOK
+from mixbook.grading.intake.archives import NOTEBOOK
 
 # Canvas's lib/content_zipper.rb: name_[LATE_]userid_fileid_file, or _text.html or _link.html.
 # In anonymous grading there is no name, and the user id is anon_XXXXX.

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from mixbook.assignments.key import load_key
 from mixbook.course import CourseError
-from mixbook.grading import lms
-from mixbook.grading.gradesheet import Grade, grade_rows, write_xlsx
-from mixbook.grading.outline import read_outline
-from mixbook.grading.outputs import STATE, Outputs
-from mixbook.grading.pages import class_report, feedback_page
-from mixbook.grading.records import Result
-from mixbook.grading.roster import read_roster
+from mixbook.grading.intake.roster import read_roster
+from mixbook.grading.records.results import Result
+from mixbook.grading.reports import lms
+from mixbook.grading.reports.gradesheet import Grade, grade_rows, write_xlsx
+from mixbook.grading.reports.outline import read_outline
+from mixbook.grading.reports.outputs import STATE, Outputs
+from mixbook.grading.reports.pages import class_report, feedback_page
 
 # Students' names, grades and right answers must not reach a repository by `git add .`.
 PRIVATE = (

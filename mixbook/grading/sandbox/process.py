@@ -14,8 +14,8 @@ from typing import Any
 
 import psutil
 
-from mixbook.grading.confinement import Confinement
-from mixbook.grading.inside import wire
+from mixbook.grading.sandbox.confinement import Confinement
+from mixbook.grading.sandbox.inside import wire
 
 REPLY_BYTES = 4 * 2**20
 THREADS = 64

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from mixbook.grading.inside import wire
-from mixbook.grading.process import ERRORS, Process, Stopped
-from mixbook.grading.programs import Program
-from mixbook.grading.statements import Statement
+from mixbook.grading.judging.programs import Program
+from mixbook.grading.judging.statements import Statement
+from mixbook.grading.sandbox.inside import wire
+from mixbook.grading.sandbox.process import ERRORS, Process, Stopped
 
 CALLS_WORTH = 6  # the time for all of an answer's calls, in units of the limit on one
 MOST_CALLS = 20_000

@@ -8,9 +8,9 @@ from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-from mixbook.grading.outline import Outline
-from mixbook.grading.outputs import Cell
-from mixbook.grading.records import Result, Status, Student
+from mixbook.grading.records.results import Result, Status, Student
+from mixbook.grading.reports.outline import Outline
+from mixbook.grading.reports.outputs import Cell
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The pages on which an instructor marks proofs and settles held tasks."""

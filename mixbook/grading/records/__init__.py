@@ -1,0 +1,1 @@
+"""What a grading folder stores, and the results that follow from it."""

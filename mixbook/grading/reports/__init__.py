@@ -1,0 +1,1 @@
+"""Grade sheets, files for the LMS, feedback and the class report."""
