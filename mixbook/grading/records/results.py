@@ -6,9 +6,10 @@ from pathlib import Path
 
 
 class Status(StrEnum):
-    """How far a student's work got. Only graded work has a score."""
+    """How far a student's work got. Only graded work has a score for its code."""
 
     GRADED = "graded"
+    HELD = "held"  # a task could not be run as the student ran it, and waits for the instructor
     MISSING = "missing"  # nothing was handed in
     AMBIGUOUS = "ambiguous"  # several different notebooks could be the submission
     UNREADABLE = "unreadable"  # a file came, but it is not this assignment's notebook
@@ -29,7 +30,8 @@ class Submission:
     """What one student handed in.
 
     `files` pairs the name under which each candidate came with a path from which to read it.
-    `problem` says why a file was refused before it could be read, such as its size.
+    `helpers` does the same for the modules handed in beside it, named as the notebook imports
+    them (``mine.py``). `problem` says why a file was refused unread, such as its size.
     """
 
     student: Student
@@ -37,39 +39,86 @@ class Submission:
     late: bool = False
     problem: str = ""
     notes: tuple[str, ...] = ()
+    helpers: tuple[tuple[str, Path], ...] = ()
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell without its outputs. `pictures` pairs each attached image's name with a data URL."""
+
+    is_code: bool
+    text: str
+    grade_id: str = ""
+    pictures: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What a person has entered for one task or written answer.
+
+    `is_stale` says that the answer has changed since, so that the mark needs another look.
+    """
+
+    score: float | None = None
+    extra_credit: float = 0.0
+    comment: str = ""
+    is_stale: bool = False
 
 
 @dataclass(frozen=True)
 class TaskResult:
     """The verdict on one function.
 
-    `fault` is empty for a right answer, and `mistake` names a known wrong one. `feedback` is in
-    the student's language. `code` is the student's own text, and must be escaped when shown.
+    `automatic` is the grader's score. It is None if the task is held, and `held` then tells the
+    instructor why. `fault` is empty for a right answer, and `mistake` names a known wrong one.
+    `feedback` is in the student's language. `code` is the student's own text, and must be escaped
+    when shown.
     """
 
     name: str
-    score: float
+    automatic: float | None
     points: float
     fault: str = ""
     mistake: str = ""
     feedback: str = ""
     code: str = ""
+    held: str = ""
+    mark: Mark = Mark()
+
+    @property
+    def score(self) -> float | None:
+        """The points that count, or None while the task is held."""
+        return _counted(self.automatic, self.mark)
 
 
 @dataclass(frozen=True)
 class WrittenAnswer:
-    """A proof, which a person marks. `score` is None until someone has."""
+    """A proof, which a person marks. It has no `cells` if the student wrote nothing."""
 
     name: str
     points: float
-    score: float | None = None
-    comment: str = ""
-    text: str = ""
+    cells: tuple[Cell, ...] = ()
+    mark: Mark = Mark()
+
+    @property
+    def score(self) -> float | None:
+        """The points that count, or None until someone has marked it."""
+        return _counted(None if self.cells else 0.0, self.mark)
+
+
+def _counted(automatic: float | None, mark: Mark) -> float | None:
+    score = automatic if mark.score is None else mark.score
+    return None if score is None else score + mark.extra_credit
 
 
 @dataclass(frozen=True)
 class Result:
-    """One student's outcome. `reason` explains any status but GRADED; `notes` ask for a look."""
+    """One student's outcome.
+
+    `reason` explains any status but GRADED, and `notes` ask for a look. `submission` identifies
+    the stored work that counts, which the members of a group share. `remarks` is the student's
+    prose outside the written answers, and `is_flagged` is the marker's own reminder.
+    """
 
     student: Student
     status: Status
@@ -79,3 +128,6 @@ class Result:
     tasks: tuple[TaskResult, ...] = ()
     written: tuple[WrittenAnswer, ...] = ()
     notes: tuple[str, ...] = ()
+    submission: str = ""
+    remarks: tuple[Cell, ...] = ()
+    is_flagged: bool = False
