@@ -33,11 +33,11 @@ ENVIRONMENT = os.environ | {
 
 def write_class(folder: Path, name: str, size: int) -> None:
     """Write different notebooks in nbgrader's layout, with a quarter of the answers wrong."""
-    paper, rng = load_assignment(ROOT, name), random.Random(0)
+    assignment, rng = load_assignment(ROOT, name), random.Random(0)
     for number in range(size):
-        notebook = deepcopy(paper.releases["en"])
+        notebook = deepcopy(assignment.releases["en"])
         cells = graded_cells(notebook)
-        for function, task in paper.key.items():
+        for function, task in assignment.key.items():
             code = rng.choice([task.solution, *task.right_cells()])
             if rng.random() < WRONG_SHARE:
                 code = task.wrong_cell(rng.choice(task.mistakes))

@@ -16,11 +16,11 @@ from mixbook.grading.records.results import Student, Submission
 class Work:
     """A student's notebook, with the solutions filled in unless it is `blank`."""
 
-    def __init__(self, paper, path, lang, blank):
-        self.key, self.path = paper.key, path
-        self.notebook = deepcopy(paper.releases[lang])
+    def __init__(self, assignment, path, lang, blank):
+        self.key, self.path = assignment.key, path
+        self.notebook = deepcopy(assignment.releases[lang])
         self.cells = graded_cells(self.notebook)
-        for name, task in {} if blank else paper.key.items():
+        for name, task in {} if blank else assignment.key.items():
             self.answer(name, task.solution)
 
     def answer(self, name, code):

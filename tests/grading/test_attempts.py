@@ -14,7 +14,7 @@ PROOF = "Because $z$ is one-hot, 증명 끝."
 
 
 @pytest.fixture
-def paper(root):
+def assignment(root):
     return load_assignment(root, "marginal-mixture")
 
 
@@ -22,77 +22,77 @@ def handed(*paths, problem=""):
     return Submission(Student("s"), tuple((path.name, path) for path in paths), problem=problem)
 
 
-def refusal(paper, submission):
+def refusal(assignment, submission):
     with pytest.raises(NotGraded) as caught:
-        choose(submission, paper)
+        choose(submission, assignment)
     return caught.value.status, str(caught.value)
 
 
-def test_copies_and_untouched_releases_are_no_conflict(paper, work):
+def test_copies_and_untouched_releases_are_no_conflict(assignment, work):
     real, copy = work().save(), work().add("print(1)").strip().save("utf-16")
     blanks = [work(lang=lang, blank=True).save() for lang in ("en", "ko")]
-    attempt, notes = choose(handed(blanks[0], real, copy, blanks[1]), paper)
+    attempt, notes = choose(handed(blanks[0], real, copy, blanks[1]), assignment)
     assert (attempt.path, notes) == (real, [])
 
 
-def test_two_attempts_are_reported(paper, work):
+def test_two_attempts_are_reported(assignment, work):
     for other in (work().spoil("line_3"), work().prove(PROOF)):
-        status, reason = refusal(paper, handed(work().save(), other.save()))
+        status, reason = refusal(assignment, handed(work().save(), other.save()))
         assert status == Status.AMBIGUOUS and other.path.name in reason
 
 
-def test_another_assignment_with_the_same_function_names_is_not_a_zero(paper, work):
+def test_another_assignment_with_the_same_function_names_is_not_a_zero(assignment, work):
     other = work("conditional-mixture").strip().save()
-    status, reason = refusal(paper, handed(other))
+    status, reason = refusal(assignment, handed(other))
     assert status == Status.UNREADABLE and "conditional-mixture" in reason
-    attempt, (note,) = choose(handed(other, real := work().save()), paper)
+    attempt, (note,) = choose(handed(other, real := work().save()), assignment)
     assert attempt.path == real and other.name in note
 
 
 @pytest.mark.parametrize(
     "content", [b"", b'{"cells": [{"sou', b"[]", b'{"cells": [3]}', b'{"cells": []}', b"[" * 10**5]
 )
-def test_a_damaged_file_is_not_a_zero_even_beside_a_blank(paper, work, tmp_path, content):
+def test_a_damaged_file_is_not_a_zero_even_beside_a_blank(assignment, work, tmp_path, content):
     (tmp_path / "a.ipynb").write_bytes(content)
     submission = handed(tmp_path / "a.ipynb", work(blank=True).save())
-    assert refusal(paper, submission)[0] == Status.UNREADABLE
+    assert refusal(assignment, submission)[0] == Status.UNREADABLE
 
 
-def test_nothing_too_much_and_no_answers(paper, work):
-    assert refusal(paper, handed())[0] == Status.MISSING
-    assert refusal(paper, handed(problem="too large")) == (Status.UNREADABLE, "too large")
-    assert "2,000,000" in refusal(paper, handed(work().add("1," * 10**6).save()))[1]
-    assert "no answers" in choose(handed(work(blank=True).save()), paper)[1][0]
+def test_nothing_too_much_and_no_answers(assignment, work):
+    assert refusal(assignment, handed())[0] == Status.MISSING
+    assert refusal(assignment, handed(problem="too large")) == (Status.UNREADABLE, "too large")
+    assert "2,000,000" in refusal(assignment, handed(work().add("1," * 10**6).save()))[1]
+    assert "no answers" in choose(handed(work(blank=True).save()), assignment)[1][0]
 
 
 @pytest.mark.parametrize("name", assignment_names(Path(__file__).parents[2]))
-def test_every_release_is_blank_and_belongs_to_its_own_assignment(root, paper, work, name):
+def test_every_release_is_blank_and_belongs_to_its_own_assignment(root, assignment, work, name):
     path = work(name, "ko", blank=True).strip().save()
     assert read_attempt(path, load_assignment(root, name)).is_blank
-    assert name == paper.name or name in refusal(paper, handed(path))[1]
+    assert name == assignment.name or name in refusal(assignment, handed(path))[1]
 
 
-def test_bare_answers_are_recognised(paper, work):
+def test_bare_answers_are_recognised(assignment, work):
     notebook = work()
-    notebook.notebook.cells = [new_code_cell(task.solution) for task in paper.key.values()]
-    assert not read_attempt(notebook.strip().save(), paper).is_blank
+    notebook.notebook.cells = [new_code_cell(task.solution) for task in assignment.key.values()]
+    assert not read_attempt(notebook.strip().save(), assignment).is_blank
 
 
-def test_the_language_is_the_students_choice_or_else_the_releases(paper, work):
-    assert read_attempt(work().add("LANGUAGE = 'ko'").save(), paper).lang == "ko"
+def test_the_language_is_the_students_choice_or_else_the_releases(assignment, work):
+    assert read_attempt(work().add("LANGUAGE = 'ko'").save(), assignment).lang == "ko"
     notebook = work(lang="ko")
     notebook.notebook.cells = [c for c in notebook.notebook.cells if "LANGUAGE =" not in c.source]
-    assert read_attempt(notebook.strip().save(), paper).lang == "ko"
+    assert read_attempt(notebook.strip().save(), assignment).lang == "ko"
 
 
 @pytest.mark.parametrize("lang", ["en", "ko"])
 @pytest.mark.parametrize("stripped", [False, True])
 @pytest.mark.parametrize("where", ["cell", "below", "end", "code", "twice", "nowhere"])
-def test_the_proof_is_found(paper, work, lang, stripped, where):
+def test_the_proof_is_found(assignment, work, lang, stripped, where):
     notebook = work(lang=lang)
     if where in ("cell", "twice"):
         notebook.prove(PROOF).add("A note to myself", after="setup", prose=True)
     if where not in ("cell", "nowhere"):
         notebook.add(PROOF, after=None if where == "end" else "proof", prose=where != "code")
-    attempt = read_attempt((notebook.strip() if stripped else notebook).save(), paper)
+    attempt = read_attempt((notebook.strip() if stripped else notebook).save(), assignment)
     assert [cell.text for cell in attempt.written["proof"]] == [PROOF] * (where != "nowhere")

@@ -16,9 +16,9 @@ EM = "gaussian-em"
 @pytest.fixture
 def lost(root):
     def judge(notebook, encoding="utf-8", seconds=0.5):
-        paper = load_assignment(root, EM)
-        attempt = read_attempt(notebook.save(encoding), paper)
-        judge.tasks, judge.notes = judge_attempt(attempt, paper, Confinement(seconds=seconds))
+        assignment = load_assignment(root, EM)
+        attempt = read_attempt(notebook.save(encoding), assignment)
+        judge.tasks, judge.notes = judge_attempt(attempt, assignment, Confinement(seconds=seconds))
         return {task.name: task.fault for task in judge.tasks if task.score != task.points}
 
     return judge

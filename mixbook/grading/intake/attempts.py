@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mixbook.assignments.source import graded_cells
-from mixbook.grading.intake.notebooks import Cell, Unreadable, read_cells
+from mixbook.grading.intake.notebooks import Unreadable, read_cells
 from mixbook.grading.judging.assignment import Assignment, squeeze
 from mixbook.grading.judging.programs import Code, Program
 from mixbook.grading.judging.statements import DEFINITION, statements
-from mixbook.grading.records.results import Status, Submission
+from mixbook.grading.records.results import Cell, Status, Submission
 
 LANGUAGE_LINE = re.compile(r"""^LANGUAGE *= *["'](en|ko)["']""", re.MULTILINE | re.IGNORECASE)
 
@@ -46,57 +46,63 @@ class NotGraded(Exception):
         self.status = status
 
 
-def _language(cells: list[Cell], paper: Assignment) -> str:
+def _language(cells: list[Cell], assignment: Assignment) -> str:
     if stated := [lang for c in cells if c.is_code for lang in LANGUAGE_LINE.findall(c.text)]:
         return stated[-1].lower()
     texts = {squeeze(cell.text) for cell in cells}
-    releases = paper.releases
+    releases = assignment.releases
     return max(
         releases, key=lambda lang: sum(squeeze(c.source) in texts for c in releases[lang].cells)
     )
 
 
-def _is_answer_code(cell: Cell, paper: Assignment) -> bool:
+def _is_answer_code(cell: Cell, assignment: Assignment) -> bool:
     """Whether a text cell is an answer whose type was changed by a slip of the keyboard."""
     return "```" not in cell.text and any(
-        name in paper.key for name in DEFINITION.findall(cell.text)
+        name in assignment.key for name in DEFINITION.findall(cell.text)
     )
 
 
-def _readings(cells: list[Cell], paper: Assignment, lang: str) -> dict[str, tuple[Program, ...]]:
+def _readings(
+    cells: list[Cell], assignment: Assignment, lang: str
+) -> dict[str, tuple[Program, ...]]:
     # The release's own imports and helpers come first, in case the student deleted them.
-    given = graded_cells(paper.releases[lang])
-    code = [Cell(True, given[i].source) for i in ("setup", *(f"{n}-answer" for n in paper.key))]
-    code += [cell for cell in cells if not cell.is_code and _is_answer_code(cell, paper)]
+    given = graded_cells(assignment.releases[lang])
+    code = [
+        Cell(True, given[i].source) for i in ("setup", *(f"{n}-answer" for n in assignment.key))
+    ]
+    code += [cell for cell in cells if not cell.is_code and _is_answer_code(cell, assignment)]
     code += [cell for cell in cells if cell.is_code]
     index, texts = Code([cell.text for cell in code]), [squeeze(cell.text) for cell in code]
     readings = {}
-    for name, task in paper.key.items():
-        tests = {squeeze(graded_cells(nb)[name].source) for nb in paper.releases.values()}
+    for name, task in assignment.key.items():
+        tests = {squeeze(graded_cells(nb)[name].source) for nb in assignment.releases.values()}
         checks = (i for i, cell in enumerate(code) if cell.grade_id == name or texts[i] in tests)
         readings[name] = index.readings(name, task.uses, next(checks, None))
     return readings
 
 
-def _prose(cells: list[Cell], paper: Assignment) -> tuple[dict[str, list[Cell]], list[Cell]]:
+def _prose(cells: list[Cell], assignment: Assignment) -> tuple[dict[str, list[Cell]], list[Cell]]:
     """Return the cells of each written answer, and the student's other prose."""
     # Each given cell leads to a written answer if that is the next thing that the release asks for.
     leads_to: dict[str, str] = {}
-    for release in paper.releases.values():
+    for release in assignment.releases.values():
         ahead = ""
         for given in reversed(release.cells):
-            if (grade_id := given.metadata.get("nbgrader", {}).get("grade_id")) in paper.written:
+            if (
+                grade_id := given.metadata.get("nbgrader", {}).get("grade_id")
+            ) in assignment.written:
                 ahead = grade_id
                 continue
             ahead = "" if given.cell_type == "code" else ahead
             leads_to[squeeze(given.source)] = ahead
 
-    written: dict[str, list[Cell]] = {name: [] for name in paper.written}
+    written: dict[str, list[Cell]] = {name: [] for name in assignment.written}
     remarks: list[Cell] = []
     place, seen = "", set()
     for cell in cells:
         text = squeeze(cell.text)
-        if text in paper.given and not cell.pictures:
+        if text in assignment.given and not cell.pictures:
             place = leads_to.get(text, place)
         elif text and (text, cell.pictures) not in seen:
             seen.add((text, cell.pictures))
@@ -107,7 +113,7 @@ def _prose(cells: list[Cell], paper: Assignment) -> tuple[dict[str, list[Cell]],
                 # A proof typed into a code cell is comments, a string or a syntax error.
                 if place and not any(s.binds or s.calls for s in statements(cell.text)):
                     written[place].append(cell)
-            elif not _is_answer_code(cell, paper):
+            elif not _is_answer_code(cell, assignment):
                 written.get(place, remarks).append(cell)
     # A proof may have been moved anywhere, so it is blank only if the student wrote nothing.
     if unanswered := [name for name in written if not written[name]]:
@@ -115,21 +121,21 @@ def _prose(cells: list[Cell], paper: Assignment) -> tuple[dict[str, list[Cell]],
     return written, remarks
 
 
-def read_attempt(path: Path, paper: Assignment) -> Attempt:
+def read_attempt(path: Path, assignment: Assignment) -> Attempt:
     """Return the work in a file, or raise `Unreadable`."""
-    cells = read_cells(path, paper)
-    lang = _language(cells, paper)
-    return Attempt(path, lang, _readings(cells, paper, lang), *_prose(cells, paper))
+    cells = read_cells(path, assignment)
+    lang = _language(cells, assignment)
+    return Attempt(path, lang, _readings(cells, assignment, lang), *_prose(cells, assignment))
 
 
-def choose(submission: Submission, paper: Assignment) -> tuple[Attempt, list[str]]:
+def choose(submission: Submission, assignment: Assignment) -> tuple[Attempt, list[str]]:
     """Return a student's one attempt and notes on their other files, or raise `NotGraded`."""
     refused = [submission.problem] if submission.problem else []
     attempts: dict[tuple, tuple[str, Attempt]] = {}
     blank = None
     for name, path in submission.files:
         try:
-            attempt = read_attempt(path, paper)
+            attempt = read_attempt(path, assignment)
         except Unreadable as error:
             refused.append(f"{name} {error}")
             continue

@@ -2,11 +2,11 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from mixbook.grading.judging.assignment import Assignment, features
+from mixbook.grading.records.results import Cell
 
 FILE_BYTES = 256 * 2**20
 CODE_CHARACTERS = 2_000_000
@@ -17,16 +17,6 @@ BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
 class Unreadable(Exception):
     """A file that cannot be graded. The message continues the file's name."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    """A cell without its outputs. `pictures` pairs each pasted image's name with a data URL."""
-
-    is_code: bool
-    text: str
-    grade_id: str = ""
-    pictures: tuple[tuple[str, str], ...] = ()
 
 
 def _field(data: Any, *path: str) -> Any:
@@ -48,7 +38,7 @@ def _cell(raw: dict) -> Cell:
     return Cell(raw.get("cell_type") == "code", text, grade_id, pictures)
 
 
-def read_cells(path: Path, paper: Assignment) -> list[Cell]:
+def read_cells(path: Path, assignment: Assignment) -> list[Cell]:
     """Return the cells of a notebook of this assignment, or raise `Unreadable`."""
     try:
         if path.stat().st_size > FILE_BYTES:
@@ -64,17 +54,17 @@ def read_cells(path: Path, paper: Assignment) -> list[Cell]:
         raise Unreadable("is damaged or is not a notebook") from error
     if sum(len(cell.text) for cell in cells if cell.is_code) > CODE_CHARACTERS:
         raise Unreadable(f"has more than {CODE_CHARACTERS:,} characters of code")
-    _check_assignment(cells, paper)
+    _check_assignment(cells, assignment)
     return cells
 
 
-def _check_assignment(cells: list[Cell], paper: Assignment) -> None:
+def _check_assignment(cells: list[Cell], assignment: Assignment) -> None:
     found = set().union(*(features(cell.text) for cell in cells))
-    shared = {name: len(found & theirs) for name, theirs in paper.features.items()}
-    likeliest = max(shared, key=lambda name: (shared[name], name == paper.name))
+    shared = {name: len(found & theirs) for name, theirs in assignment.features.items()}
+    likeliest = max(shared, key=lambda name: (shared[name], name == assignment.name))
     if shared[likeliest] < 2:  # one function's name could be chance
-        raise Unreadable(f"holds nothing of {paper.name}")
+        raise Unreadable(f"holds nothing of {assignment.name}")
     # Answers pasted into last week's notebook are still this week's answers.
-    own = {f"def {name}" for name in paper.key} - paper.features[likeliest]
-    if likeliest != paper.name and 2 * len(own & found) <= len(own):
-        raise Unreadable(f"is a notebook of {likeliest}, not of {paper.name}")
+    own = {f"def {name}" for name in assignment.key} - assignment.features[likeliest]
+    if likeliest != assignment.name and 2 * len(own & found) <= len(own):
+        raise Unreadable(f"is a notebook of {likeliest}, not of {assignment.name}")

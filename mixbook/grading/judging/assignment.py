@@ -69,7 +69,7 @@ class Assignment:
         self.digest, self.seed = digest, int(digest[:16], 16)
 
 
-_paper = lru_cache(maxsize=8)(Assignment)
+_cached = lru_cache(maxsize=8)(Assignment)
 
 
 def load_assignment(root: Path, name: str) -> Assignment:
@@ -77,4 +77,4 @@ def load_assignment(root: Path, name: str) -> Assignment:
     if name not in assignment_names(root):
         source_notebook(root, name)  # raises the error that lists the assignments
     secrets = (_source_path(root, name), root / "exercises" / "keys" / f"{name}.py")
-    return _paper(root, name, hashlib.sha256(b"".join(map(Path.read_bytes, secrets))).hexdigest())
+    return _cached(root, name, hashlib.sha256(b"".join(map(Path.read_bytes, secrets))).hexdigest())

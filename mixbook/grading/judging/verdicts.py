@@ -26,24 +26,24 @@ WORTH_A_LOOK = {
 class Examiner:
     """Judges one attempt. The student's code and the lent solutions never share a process."""
 
-    def __init__(self, paper: Assignment, student: Process, solutions: Process) -> None:
-        self.paper, self.student, self.solutions = paper, student, solutions
+    def __init__(self, assignment: Assignment, student: Process, solutions: Process) -> None:
+        self.assignment, self.student, self.solutions = assignment, student, solutions
         self.fatal: set[Statement] = set()
         self.failed: set[str] = set()
 
     def _lender(self, names: Sequence[str]) -> Proxies:
-        cells = ["import numpy as np", *(task.solution for task in self.paper.key.values())]
+        cells = ["import numpy as np", *(task.solution for task in self.assignment.key.values())]
         lender = Proxies(self.solutions, names)
         lender.load(Program(tuple(Statement(c, "other", frozenset()) for c in cells), ()), set())
         return lender
 
     def _judge(self, name: str, program: Program, lent: Sequence[str] = ()) -> Failure | None:
-        key, broken = self.paper.key, [s for s in program.statements if s.kind == "broken"]
+        key, broken = self.assignment.key, [s for s in program.statements if s.kind == "broken"]
         answers = Proxies(
             self.student, [name, *key[name].uses], self._lender(lent) if lent else None
         )
         answers.load(program.without(lent), self.fatal)
-        failure = judge(key, name, answers.functions, self.paper.seed)
+        failure = judge(key, name, answers.functions, self.assignment.seed)
         if failure is None:
             return None
         if failure.error == "Stopped":
@@ -59,7 +59,7 @@ class Examiner:
         """Return the verdict on a task, and the reading of the notebook that it is about."""
         # One fault costs one task, so an answer that calls earlier ones may pass with the wrong
         # ones replaced, with all of them replaced, or with the student's own.
-        uses = tuple(self.paper.key[name].uses)
+        uses = tuple(self.assignment.key[name].uses)
         loans = dict.fromkeys([tuple(used for used in uses if used in self.failed), uses, ()])
         failures: list[Failure] = []
         for program in readings:
@@ -80,32 +80,32 @@ def _is_redefined(name: str, readings: Sequence[Program]) -> bool:
     return len(versions) > 1
 
 
-def _shown(name: str, program: Program, paper: Assignment) -> str:
+def _shown(name: str, program: Program, assignment: Assignment) -> str:
     """Return the student's cells behind an answer, but for those of other answers."""
     cells = []
     for cell in program.cells:
-        answers = paper.key.keys() & DEFINITION.findall(cell)
-        if squeeze(cell) not in paper.given and (name in answers or not answers):
+        answers = assignment.key.keys() & DEFINITION.findall(cell)
+        if squeeze(cell) not in assignment.given and (name in answers or not answers):
             cells.append(cell)
     return "\n\n".join(cells)[:SHOWN_CHARACTERS]
 
 
 def judge_attempt(
-    attempt: Attempt, paper: Assignment, confinement: Confinement
+    attempt: Attempt, assignment: Assignment, confinement: Confinement
 ) -> tuple[list[TaskResult], list[str]]:
     """Return the result of every task, and notes for the instructor."""
     tasks, notes = [], []
     with Process(confinement) as student, Process(confinement) as solutions:
-        examiner = Examiner(paper, student, solutions)
+        examiner = Examiner(assignment, student, solutions)
         for name, readings in attempt.readings.items():
             failure, program = examiner.examine(name, readings)
-            points = paper.points[name]
-            result = TaskResult(name, points, points, code=_shown(name, program, paper))
+            points = assignment.points[name]
+            result = TaskResult(name, points, points, code=_shown(name, program, assignment))
             if failure:
                 mistake = failure.mistake.name if failure.mistake else ""
                 feedback = failure.message(attempt.lang)
                 result = replace(
-                    result, score=0.0, fault=failure.fault, mistake=mistake, feedback=feedback
+                    result, automatic=0.0, fault=failure.fault, mistake=mistake, feedback=feedback
                 )
             if result.fault in WORTH_A_LOOK:
                 notes.append(f"{name} {WORTH_A_LOOK[result.fault]}")
