@@ -28,6 +28,11 @@ class Outline:
     written: dict[str, Part]
 
     @property
+    def parts(self) -> dict[str, Part]:
+        """The tasks, then the written answers."""
+        return self.tasks | self.written
+
+    @property
     def auto_max(self) -> float:
         """The points that the checks award."""
         return sum(part.points for part in self.tasks.values())

@@ -1,28 +1,31 @@
 """A student's feedback page and the class report: HTML that needs no other file."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from mixbook.assignments.hidden import FAULTS
 from mixbook.assignments.key import Task
 from mixbook.course import LANGUAGES
 from mixbook.grading.records.results import Result, Status
 from mixbook.grading.reports.gradesheet import Grade
 from mixbook.grading.reports.outline import Outline
+from mixbook.grading.reports.prose import Renderer
 
 BINS = 10
-MISTAKES_SHOWN = 12
-
-Failures = Counter[tuple[str, str, str]]  # students by task, fault and known mistake
+SCORED = (Status.GRADED, Status.HELD)
+URGENCY = (
+    *(Status.FAILED, Status.HELD, Status.AMBIGUOUS),
+    *(Status.UNREADABLE, Status.GRADED, Status.MISSING),
+)
 
 
 @cache
-def _template(name: str) -> Template:
+def templates() -> Environment:
+    """Return the templates of the reports, which the marking pages extend."""
     environment = Environment(
         loader=PackageLoader("mixbook.grading.reports"),
         autoescape=True,
@@ -31,18 +34,21 @@ def _template(name: str) -> Template:
         lstrip_blocks=True,
     )
     environment.filters["number"] = lambda value: f"{round(value, 2):g}"
-    return environment.get_template(name)
+    return environment
 
 
 def feedback_page(result: Result, grade: Grade, outline: Outline) -> str:
-    """Return one student's page. The notes are for the instructor, and are left out."""
+    """Return one student's page. Notes and the reasons for holding a task are left out."""
     lang = result.lang if result.lang in LANGUAGES else "en"
-    return _template("feedback.html").render(
+    template = templates().get_template("feedback.html")
+    return template.render(
         result=result,
+        is_scored=result.status in SCORED,
         grade=grade,
         outline=outline,
         lang=lang,
         tr=lambda *texts: texts[LANGUAGES.index(lang)],
+        prose=Renderer(),
     )
 
 
@@ -50,7 +56,7 @@ def _distribution(scores: Sequence[float], top: float) -> dict[str, Any] | None:
     """Count scores in equal bins that include their lower end. Full marks have their own."""
     if not scores or not top:
         return None
-    counts = Counter(min(int(score * BINS / top + 1e-9), BINS) for score in scores)
+    counts = Counter(min(max(int(score * BINS / top + 1e-9), 0), BINS) for score in scores)
     return {
         "bins": [(top * i / BINS, counts[i]) for i in range(BINS + 1)],
         "tallest": max(counts.values()),
@@ -61,55 +67,69 @@ def _distribution(scores: Sequence[float], top: float) -> dict[str, Any] | None:
     }
 
 
-def _tasks(graded: Sequence[Grade], failures: Failures, outline: Outline) -> list[dict[str, Any]]:
-    """Describe each task, hardest first."""
-    rows: list[dict[str, Any]] = [
-        {
-            "name": name,
-            "heading": part.heading["en"],
-            "right": sum((grade.scores.get(name) or 0) >= part.points for grade in graded),
-            "blank": failures[name, "missing", ""],
-        }
-        for name, part in outline.tasks.items()
-    ]
-    return sorted(rows, key=lambda row: row["right"])
+def _parts(scored: Sequence[Grade], outline: Outline) -> list[dict[str, Any]]:
+    """Describe each task and written answer, starting with the lowest share of its points."""
+    rows: list[dict[str, Any]] = []
+    for name, part in outline.parts.items():
+        scores = [score for grade in scored if (score := grade.scores.get(name)) is not None]
+        mean = statistics.fmean(scores) if scores else None
+        rows.append(
+            {
+                "name": name,
+                "part": part,
+                "count": len(scores),
+                "mean": mean,
+                "share": min(mean / part.points, 1) if mean is not None and part.points else None,
+                "full": sum(score >= part.points for score in scores),
+                "blank": sum((name, "missing", "") in grade.failures for grade in scored),
+                "waiting": len(scored) - len(scores),
+                "distribution": _distribution(scores, part.points),
+            }
+        )
+    return sorted(rows, key=lambda row: (row["share"] is None, row["share"]))
 
 
-def _mistakes(failures: Failures, key: Mapping[str, Task]) -> list[tuple[tuple[str, str], int]]:
-    """Count students by task and by the hint that they got, commonest first."""
+def _mistakes(
+    scored: Sequence[Grade], key: Mapping[str, Task]
+) -> list[tuple[tuple[str, str], list[Grade]]]:
+    """Group students by task and known mistake, commonest first. The others have no hint."""
     hints = {(name, each.name): each.en for name, task in key.items() for each in task.mistakes}
-    counts: Counter[tuple[str, str]] = Counter()
-    for (task, fault, mistake), students in sorted(failures.items()):
-        if fault != "missing":
-            plain = FAULTS[fault][0].format(error="an exception") if fault in FAULTS else fault
-            counts[task, hints.get((task, mistake), f"No known mistake: {plain}")] += students
-    return counts.most_common(MISTAKES_SHOWN)
+    groups = defaultdict(list)
+    for grade in scored:
+        for task, fault, mistake in grade.failures:
+            if fault != "missing" and grade.scores.get(task) is not None:
+                groups[task, hints.get((task, mistake), "")].append(grade)
+    return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
 
 
 def class_report(
     grades: Sequence[Grade],
-    failures: Failures,
     outline: Outline,
     key: Mapping[str, Task],
     edited: Sequence[str],
+    notices: Sequence[str],
 ) -> str:
-    """Return the instructor's page. `edited` names the reports that were kept aside."""
-    graded = [grade for grade in grades if grade.status == Status.GRADED]
-    totals = [grade.total for grade in graded if grade.total is not None]
-    is_marked = len(totals) == len(graded)
-    scores = totals if is_marked else [grade.auto or 0 for grade in graded]
+    """Return the instructor's page.
+
+    `edited` names the reports that were kept aside, and `notices` concern the whole class.
+    """
+    scored = [grade for grade in grades if grade.status in SCORED]
+    totals = [grade.total for grade in scored if grade.total is not None]
+    is_complete = len(totals) == len(scored)
+    scores = totals if is_complete else [grade.auto for grade in scored if grade.auto is not None]
     doubtful = [grade for grade in grades if grade.status != Status.GRADED or grade.notes]
-    urgency = [Status.FAILED, Status.AMBIGUOUS, Status.UNREADABLE, Status.GRADED, Status.MISSING]
-    return _template("report.html").render(
+    template = templates().get_template("report.html")
+    return template.render(
         lang="en",
         outline=outline,
         grades=grades,
-        graded=len(graded),
+        scored=len(scored),
         statuses=Counter(str(grade.status) for grade in grades).most_common(),
-        unmarked=len(graded) - len(totals),
-        distribution=_distribution(scores, outline.total_max if is_marked else outline.auto_max),
-        tasks=_tasks(graded, failures, outline),
-        mistakes=_mistakes(failures, key),
-        doubtful=sorted(doubtful, key=lambda grade: urgency.index(grade.status)),
+        waiting=len(scored) - len(totals),
+        distribution=_distribution(scores, outline.total_max if is_complete else outline.auto_max),
+        parts=_parts(scored, outline),
+        mistakes=_mistakes(scored, key),
+        doubtful=sorted(doubtful, key=lambda grade: URGENCY.index(grade.status)),
         edited=edited,
+        notices=notices,
     )
