@@ -29,8 +29,8 @@ class Edge:
 class Mistake:
     """A typical wrong answer: the solution with `old` replaced by `new`, and its hints.
 
-    Work gets the hint if it returns the same wrong values. Rounding and underflow give no
-    repeatable values, so with `only_on` it is enough to fail only on edge cases of that kind.
+    Work gets the hint if it behaves the same on every case. Cancellation gives no repeatable
+    values, so on edge cases of the kind `only_on` it is enough to return rounding noise too.
     """
 
     name: str
@@ -41,7 +41,7 @@ class Mistake:
     only_on: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     """Everything that is needed to judge one function.
 
@@ -61,8 +61,11 @@ class Task:
         value is the one found by enumeration or quadrature.
     uses
         Earlier answers that this one must call.
-    solution
-        The answer cell of the source notebook, filled in by `load_key`.
+    integers
+        The positions, from 0, of the returned values that must have an integer type.
+    solution, kinds
+        Filled in by `load_key`: the answer cell of the source notebook, and the key's ``KINDS``,
+        which describes each kind of `Edge` in English and Korean.
     """
 
     cases: Callable[[np.random.Generator], Iterable[tuple | Edge]]
@@ -71,7 +74,9 @@ class Task:
     view: Callable[..., Any] | None = None
     equality: Callable[..., bool] | None = None
     uses: Sequence[str] = ()
+    integers: Sequence[int] = ()
     solution: str = field(default="", repr=False)
+    kinds: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False)
 
     def wrong_cell(self, mistake: Mistake) -> str:
         """Return the answer cell of a student who makes this mistake."""
@@ -102,8 +107,8 @@ def load_key(root: Path, name: str) -> dict[str, Task]:
         cell["metadata"].get("nbgrader", {}).get("grade_id"): "".join(cell["source"])
         for cell in json.loads(path.read_bytes())["cells"]
     }
-    tasks = runpy.run_path(str(root / "exercises" / "keys" / f"{name}.py"))["TASKS"]
+    key = runpy.run_path(str(root / "exercises" / "keys" / f"{name}.py"))
     return {
-        function: replace(task, solution=sources[f"{function}-answer"])
-        for function, task in tasks.items()
+        function: replace(task, solution=sources[f"{function}-answer"], kinds=key.get("KINDS", {}))
+        for function, task in key["TASKS"].items()
     }

@@ -2,29 +2,49 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from mixbook.assignments.rules import changed_arguments
+
 TOLERANCE = 1e-6
+
+
+def close(got: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """Return which entries are equal to six digits, whatever the units. NaN equals NaN."""
+    scale = np.clip(np.abs(expected[np.isfinite(expected)]).max(initial=0), TOLERANCE, 1)
+    with np.errstate(all="ignore"):
+        return np.isclose(got, expected, TOLERANCE, TOLERANCE * scale, equal_nan=True)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The arrays that a call returned, or the name of the exception that it raised."""
+    """The arrays that a call returned, or the name of the exception that it raised.
+
+    `not_integer` holds the positions of the arrays that had no integer type, and `changed` those
+    of the arguments that the call overwrote.
+    """
 
     parts: tuple[np.ndarray, ...] = ()
     error: str | None = None
+    not_integer: frozenset[int] = frozenset()
+    changed: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, result: Any, several: bool) -> "Outcome":
         """Reduce a result to plain arrays; there are none if it is not made of real numbers."""
         values = result if several and isinstance(result, tuple | list) else [result]
         try:
-            return cls(tuple(np.asarray(v).astype(float, casting="same_kind") for v in values))
+            arrays = [np.asarray(value) for value in values]
+            parts = tuple(array.astype(float, casting="same_kind") for array in arrays)
         except (TypeError, ValueError):
             return cls()
+        others = (
+            i for i, array in enumerate(arrays) if array.size and array.dtype.kind not in "iu"
+        )
+        return cls(parts, not_integer=frozenset(others))
 
     @property
     def shapes(self) -> list[tuple[int, ...]]:
@@ -41,21 +61,19 @@ class Outcome:
         """The arrays as the function returned them: one array, or a tuple."""
         return self.parts[0] if len(self.parts) == 1 else self.parts
 
-    def agrees_with(self, other: "Outcome") -> bool:
-        """Whether both are sound and equal to six digits, whatever the units."""
-        if not (self.is_sound and other.is_sound and self.shapes == other.shapes):
-            return False
-        for mine, theirs in zip(self.parts, other.parts, strict=True):
-            scale = np.clip(np.abs(theirs).max(initial=0), TOLERANCE, 1)
-            if not np.allclose(mine, theirs, rtol=TOLERANCE, atol=TOLERANCE * scale):
-                return False
-        return True
+    def equals(self, other: "Outcome") -> bool:
+        """Whether both raised the same exception, or returned the same values, NaN included."""
+        return (self.error, self.shapes) == (other.error, other.shapes) and all(
+            close(mine, theirs).all() for mine, theirs in zip(self.parts, other.parts, strict=True)
+        )
 
 
 def call(function: Callable, arguments: tuple, several: bool) -> Outcome:
     """Call `function` on a copy of `arguments`. `several` says that a tuple is due."""
+    given = deepcopy(arguments)
     try:
         with np.errstate(all="ignore"):
-            return Outcome.of(function(*deepcopy(arguments)), several)
+            outcome = Outcome.of(function(*given), several)
     except Exception as error:
         return Outcome(error=type(error).__name__)
+    return replace(outcome, changed=frozenset(changed_arguments(arguments, given)))

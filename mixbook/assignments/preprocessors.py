@@ -12,11 +12,11 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Enum
 from traitlets.config import Config
 
-from mixbook.assignments import visible
+from mixbook.assignments import rules, visible
 from mixbook.assignments.language import localise_code
 from mixbook.course import LANGUAGES, CourseError
 
-HELPER_IMPORT = re.compile(r"^from mixbook\.assignments\.visible import .*$", re.MULTILINE)
+HELPER_IMPORT = re.compile(r"^from mixbook\.assignments\.(rules|visible) import .*$", re.MULTILINE)
 DATA_LOAD = re.compile(r'^(\w+) = load\("([\w-]+)"\)\.X(?: >= (\d+))?$', re.MULTILINE)
 COURSE_IMPORT = re.compile(r"^(from (mixbook|mixlib)\b|import numpy as np).*\n", re.MULTILINE)
 LEAK = re.compile(
@@ -71,7 +71,8 @@ class Embed(NbGraderPreprocessor):
     ) -> tuple[NotebookNode, dict]:
         """Rewrite the cell if it is the setup cell."""
         if cell.metadata.get("nbgrader", {}).get("grade_id") == "setup":
-            helper = inspect.getsource(visible).split("\n\n", 1)[1]  # without the docstring
+            sources = (inspect.getsource(module) for module in (visible, rules))
+            helper = "\n\n".join(text.split("\n\n", 1)[1] for text in sources)  # no docstrings
             code = HELPER_IMPORT.sub("", cell.source)
             code = COURSE_IMPORT.sub("", f"{helper}\n\n{code}")
             code = re.sub(r"\n{4,}", "\n\n\n", DATA_LOAD.sub(_data_literal, code))

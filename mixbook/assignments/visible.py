@@ -15,7 +15,7 @@ class NotYet(AssertionError):
         return [f"✗ {self}"]
 
 
-def difference(got: Any, expected: Any, within: float = 1e-6) -> str:
+def _difference(got: Any, expected: Any, within: float = 1e-6) -> str:
     """Say how `got` differs from `expected`, or return "" if it does not."""
     if got is None:
         return tr("The result is None. Is a return missing?", "결과가 None이다. return을 확인하자.")
@@ -24,7 +24,7 @@ def difference(got: Any, expected: Any, within: float = 1e-6) -> str:
         if not isinstance(got, tuple | list) or len(got) != count:
             return tr(f"Return a tuple of {count} values.", f"값 {count}개의 튜플을 반환해야 한다.")
         for number, pair in enumerate(zip(got, expected, strict=True), start=1):
-            if fault := difference(pair[0], pair[1], within):
+            if fault := _difference(pair[0], pair[1], within):
                 return tr(f"Returned value {number}: ", f"{number}번째 반환값: ") + fault
         return ""
     try:
@@ -39,14 +39,17 @@ def difference(got: Any, expected: Any, within: float = 1e-6) -> str:
         )
     if not np.isfinite(got).all():
         return tr("The result holds NaN or infinity.", "결과에 NaN이나 무한대가 있다.")
-    if not np.allclose(got, expected, rtol=1e-5, atol=within):
-        return tr(f"Got\n{got}\nbut expected\n{expected}", f"결과:\n{got}\n기대한 값:\n{expected}")
+    if not np.allclose(got, expected, rtol=1e-6, atol=within):
+        with np.printoptions(precision=12):  # or a small difference would not show
+            return tr(
+                f"Got\n{got}\nbut expected\n{expected}", f"결과:\n{got}\n기대한 값:\n{expected}"
+            )
     return ""
 
 
 def check(claim: str, got: Any, expected: Any, within: float = 1e-6) -> None:
     """Print `claim` if `got` equals `expected`; otherwise stop and say how they differ."""
-    if fault := difference(got, expected, within):
+    if fault := _difference(got, expected, within):
         raise NotYet(f"{claim}\n{fault}")
     print(f"✓ {claim}")
 
@@ -57,7 +60,7 @@ def check_lines(*values: Any) -> None:
     The first value is the left-hand side; the others are lines 1, 2 and so on.
     """
     for line in range(1, len(values)):
-        if fault := difference(values[line], values[line - 1]):
+        if fault := _difference(values[line], values[line - 1]):
             where = tr(f"Equality breaks at line {line}.", f"{line}번째 줄에서 등식이 깨진다.")
             raise NotYet(f"{where}\n{fault}")
 

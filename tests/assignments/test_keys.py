@@ -1,6 +1,9 @@
 """Every key tells right answers from wrong ones, and names the mistake."""
 
 import os
+import re
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +19,24 @@ ROOT = Path(__file__).parents[2]
 NAMES = assignment_names(ROOT)
 TASKS = [(name, function) for name in NAMES for function in load_key(ROOT, name)]
 SEEDS = range(int(os.environ.get("KEY_SEEDS", 4)))
+
+
+@cache
+def released_cells(name):
+    return graded_cells(student_notebook(ROOT, name, "ko"))
+
+
+@cache
+def setup(name):
+    namespace = {}
+    exec(released_cells(name)["setup"].source, namespace)
+    return namespace
+
+
+def run_visible_checks(name, function, student):
+    """Run a check cell beside the setup cell, the answer and those that the answer must call."""
+    needed = (function, *load_key(ROOT, name)[function].uses)
+    exec(released_cells(name)[function].source, setup(name) | {f: student[f] for f in needed})
 
 
 def answers(key, **cells):
@@ -35,6 +56,19 @@ def test_key_covers_exactly_the_test_cells(name):
         # First in the cell, or a failing visible check would hide the hint.
         assert cells[function].source.startswith("### BEGIN HIDDEN TESTS")
         assert f'hidden.check("{name}", "{function}", globals())' in cells[function].source
+        integers = list(load_key(ROOT, name)[function].integers)
+        rules = f'checking("{function}", globals(){f", integers={integers}" * bool(integers)})'
+        assert f"### END HIDDEN TESTS\nwith {rules}:" in cells[function].source
+
+
+@pytest.mark.parametrize(("name", "function"), TASKS)
+def test_every_kind_of_edge_case_is_described_in_both_languages(name, function):
+    task = load_key(ROOT, name)[function]
+    kinds = {getattr(case, "kind", None) for case in task.cases(np.random.default_rng(0))}
+    assert {mistake.only_on for mistake in task.mistakes} <= {None, *kinds}
+    for kind in kinds - {None}:
+        english, korean = task.kinds[kind]
+        assert not re.search("[가-힣]", english) and re.search("[가-힣]", korean)
 
 
 @pytest.mark.parametrize(("name", "function"), TASKS)
@@ -75,20 +109,22 @@ def test_empty_answers_fail_and_get_no_false_hint(name, function):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_untouched_answers_are_reported_as_missing(name):
-    key, cells = load_key(ROOT, name), graded_cells(student_notebook(ROOT, name, "en"))
+    key, cells = load_key(ROOT, name), released_cells(name)
     student = answers(key, **{f: cells[f"{f}-answer"].source for f in key})
     assert {judge(key, function, student, 0).fault for function in key} == {"missing"}
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@pytest.mark.parametrize("name", NAMES)
-def test_test_cells_need_only_the_setup_and_accept_every_right_answer(name):
-    key, cells = load_key(ROOT, name), graded_cells(instructor_notebook(ROOT, name, "ko"))
-    for function, task in key.items():
-        for cell in task.right_cells():
-            namespace = {function: answers(key, **{function: cell})[function]}
-            exec(cells["setup"].source, namespace)
-            exec(cells[function].source, namespace)
+@pytest.mark.parametrize(("name", "function"), TASKS)
+def test_visible_checks_accept_every_right_answer_and_no_known_mistake(name, function):
+    key = load_key(ROOT, name)
+    task = key[function]
+    for cell in [task.solution, *task.right_cells()]:
+        run_visible_checks(name, function, answers(key, **{function: cell}))
+    for mistake in task.mistakes:
+        with suppress(Exception):
+            run_visible_checks(name, function, answers(key, **{function: task.wrong_cell(mistake)}))
+            pytest.fail(f"{mistake.name} gets every tick")
 
 
 @pytest.mark.parametrize("name", ["marginal-mixture", "conditional-mixture"])
@@ -151,10 +187,11 @@ def test_follow_through_does_not_excuse_a_wrong_loop():
     assert judge(key, "fit", student, 0)
 
 
-def test_an_answer_may_overwrite_its_arguments():
+def test_an_answer_may_not_overwrite_its_arguments():
     key = load_key(ROOT, "marginal-mixture")
     in_place = define("line_3", "def line_3(w, f):\n    w *= f\n    return w", {})
-    assert judge(key, "line_3", {"line_3": in_place}, 0) is None
+    failure = judge(key, "line_3", {"line_3": in_place}, 0)
+    assert failure.fault == "changed" and "weights" in failure.message("en")
 
 
 def test_the_seed_decides_the_inputs():

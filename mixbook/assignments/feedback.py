@@ -1,0 +1,156 @@
+"""Telling a student what was off, and on which kind of input, without showing the input."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mixbook.assignments.key import Mistake
+from mixbook.assignments.outcome import Outcome, close
+from mixbook.assignments.trial import Trial
+from mixbook.course import LANGUAGES
+
+Sentence = tuple[str, str]  # in the order of LANGUAGES
+
+FAULTS: dict[str, Sentence] = {
+    "missing": ("There is no answer yet.", "아직 답이 없다."),
+    "error": ("It raised {error} on valid input.", "올바른 입력에서 {error} 예외가 발생했다."),
+    "shape": (
+        "The result does not have the type or shape that the task states.",
+        "결과의 자료형이나 모양이 문제에서 정한 것과 다르다.",
+    ),
+    "not-finite": ("The result holds NaN or infinity.", "결과에 NaN이나 무한대가 있다."),
+    "value": ("The values are wrong.", "값이 틀리다."),
+    "equality": ("Equality breaks at this line.", "이 줄에서 등식이 깨진다."),
+    "terms": (
+        "The line has the right value, but these are not its terms and factors.",
+        "줄 전체의 값은 맞지만, 반환한 것이 이 줄의 항과 인수가 아니다.",
+    ),
+    "changed": (
+        "It overwrites an array that it was given. Work on a copy.",
+        "인수로 받은 배열을 덮어쓴다. 복사본으로 계산해야 한다.",
+    ),
+    "integers": (
+        "The task asks for integers, and the result has another type.",
+        "문제는 정수를 요구하는데 결과의 자료형이 정수가 아니다.",
+    ),
+}
+RESEMBLES = ("It behaves like a known mistake:", "흔한 실수와 같은 결과가 나온다:")
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why an answer lost its points. It holds no input and no expected value."""
+
+    function: str
+    fault: str
+    error: str | None = None
+    mistake: Mistake | None = None
+    details: tuple[Sentence, ...] = ()
+
+    def message(self, lang: str) -> str:
+        """Return the feedback in the student's language."""
+        column = LANGUAGES.index(lang)
+        text = f"{self.function}: {FAULTS[self.fault][column].format(error=self.error)}"
+        if self.mistake:
+            return f"{text}\n{RESEMBLES[column]} {getattr(self.mistake, lang)}"
+        return " ".join([text, *(sentence[column] for sentence in self.details)])
+
+
+def _which_inputs(trial: Trial, failed: list[int]) -> list[Sentence]:
+    """Name the kinds of input that fail."""
+    if trial.cases[failed[0]].kind:
+        kinds = dict.fromkeys(trial.cases[index].kind for index in failed)
+        words = [trial.task.kinds.get(kind, (kind, kind)) for kind in kinds]
+        en, ko = ("; ".join(column) for column in zip(*words, strict=True))
+        return [
+            (
+                f"It is right on ordinary inputs, but fails on these: {en}.",
+                f"보통의 입력에서는 맞지만 다음 경우에는 틀린다: {ko}.",
+            )
+        ]
+    ordinary = {i: trial.dimensions(i) for i, case in enumerate(trial.cases) if not case.kind}
+    sentences = []
+    if all(index in failed for index in ordinary):
+        sentences.append(("It fails on every ordinary input.", "보통의 입력 모두에서 틀린다."))
+    elif sizes := _shared_by(set(ordinary) - set(failed), ordinary):
+        sentences.append(
+            (
+                f"Of the ordinary inputs, it is right only on those with {sizes}.",
+                f"보통의 입력 가운데 {sizes}인 것에서만 맞는다.",
+            )
+        )
+    if sizes := ", ".join(f"{letter} = {size}" for letter, size in ordinary[failed[0]].items()):
+        sentences.append(
+            (f"The smallest input that fails has {sizes}.", f"틀리는 가장 작은 입력은 {sizes}이다.")
+        )
+    return sentences
+
+
+def _shared_by(right: set[int], dimensions: dict[int, dict[str, int]]) -> str:
+    """Return a size, such as "K = 2", that the `right` cases have and no other does."""
+    # A large size, such as the number of rows, differs in every case and would always fit.
+    for letter, size in dimensions[min(right)].items():
+        if size <= 3 and right == {i for i in dimensions if dimensions[i].get(letter) == size}:
+            return f"{letter} = {size}"
+    return ""
+
+
+def _how_values_differ(got: np.ndarray, expected: np.ndarray) -> Sentence:
+    got, expected = got.ravel(), expected.ravel()
+    wrong, largest = ~close(got, expected), np.abs(expected).argmax()
+    if close(-got, expected).all():
+        return "has the wrong sign", "부호가 반대이다"
+    if np.allclose(got, expected, rtol=1e-3, atol=1e-3 * abs(expected[largest])):
+        return "is close, but not right to six digits", "비슷하지만 여섯 자리까지 맞지는 않는다"
+    if close(np.sort(got), np.sort(expected)).all():
+        return "has the right numbers in the wrong places", "수는 맞지만 놓인 자리가 다르다"
+    if len(np.unique(expected[expected != 0])) > 2:  # with fewer, a pattern is chance
+        if got[largest] and close(got * expected[largest] / got[largest], expected).all():
+            return "is off by a constant factor", "정답의 상수배이다"
+        if close(got - got[largest] + expected[largest], expected).all():
+            return "is off by a constant", "정답과 상수만큼 차이가 난다"
+    if not wrong.all():
+        return "is right in some entries only", "일부 원소만 맞는다"
+    if (got > expected).all():
+        return "is too large", "너무 크다"
+    if (got < expected).all():
+        return "is too small", "너무 작다"
+    return "is wrong in every entry", "모든 원소가 틀리다"
+
+
+def _what_is_off(trial: Trial, index: int, got: Outcome) -> list[Sentence]:
+    fault, expected = trial.fault(index, got), trial.expected[index]
+    if fault == "changed":
+        name = trial.parameters[min(got.changed)]
+        return [(f"The argument that changes is {name}.", f"바뀌는 인수는 {name}이다.")]
+    if not got.parts or len(got.parts) != len(expected.parts):
+        return []
+    for position, (mine, right) in enumerate(zip(got.parts, expected.parts, strict=True)):
+        if fault == "shape" and mine.shape != right.shape:
+            en, ko = f"should have the shape {right.shape}", f"모양이 {right.shape}이어야 한다"
+        elif fault == "not-finite" and not np.isfinite(mine).all():
+            en, ko = "is not finite", "유한하지 않다"
+        elif fault == "value" and not trial.task.view and not close(mine, right).all():
+            en, ko = _how_values_differ(mine, right)
+        else:
+            continue
+        if not trial.several:
+            what = "the result", "결과는"
+        else:
+            what = f"returned value {position + 1}", f"{position + 1}번째 반환값은"
+        return [(f"On one such input, {what[0]} {en}.", f"그런 입력 하나에서 {what[1]} {ko}.")]
+    return []
+
+
+def describe(trial: Trial, got: list[Outcome], mistake: Mistake | None) -> Failure:
+    """Return the feedback on outcomes of which at least one is wrong."""
+    failed = trial.failed(got)
+    first = got[failed[0]]
+    fault = trial.fault(failed[0], first)
+    if fault == "missing":
+        return Failure(trial.name, fault, first.error)
+    with np.errstate(all="ignore"):
+        details = _what_is_off(trial, failed[0], first)
+    if fault not in ("changed", "integers"):
+        details = [*_which_inputs(trial, failed), *details]
+    return Failure(trial.name, fault, first.error, mistake, tuple(details))
