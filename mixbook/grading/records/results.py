@@ -18,7 +18,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Student:
-    """One member of the class. `id` is unique, in NFC, and safe to use as a file name."""
+    """One member of the class. In a result, `id` is unique and safe to use as a file name."""
 
     id: str
     name: str = ""
@@ -27,11 +27,13 @@ class Student:
 
 @dataclass(frozen=True)
 class Submission:
-    """What one student handed in.
+    """What came under one name in a download. `student` is that name, before any roster is asked.
 
     `files` pairs the name under which each candidate came with a path from which to read it.
     `helpers` does the same for the modules handed in beside it, named as the notebook imports
     them (``mine.py``). `problem` says why a file was refused unread, such as its size.
+    `sequence` is a number from the LMS that is greater for later work, or 0. `team` is set where
+    the LMS gives each member of a group a copy of the same work.
     """
 
     student: Student
@@ -40,6 +42,8 @@ class Submission:
     problem: str = ""
     notes: tuple[str, ...] = ()
     helpers: tuple[tuple[str, Path], ...] = ()
+    sequence: int = 0
+    team: str = ""
 
 
 @dataclass(frozen=True)
@@ -117,7 +121,9 @@ class Result:
 
     `reason` explains any status but GRADED, and `notes` ask for a look. `submission` identifies
     the stored work that counts, which the members of a group share. `remarks` is the student's
-    prose outside the written answers, and `is_flagged` is the marker's own reminder.
+    prose outside the written answers, and `is_flagged` is the marker's own reminder. `members`
+    is everyone who gets this grade. `counts` is false for work that was dropped or replaced, and
+    `replaced_by` then identifies the work that counts instead, if any does.
     """
 
     student: Student
@@ -131,3 +137,11 @@ class Result:
     submission: str = ""
     remarks: tuple[Cell, ...] = ()
     is_flagged: bool = False
+    members: tuple[Student, ...] = ()
+    counts: bool = True
+    replaced_by: str = ""
+
+    @property
+    def parts(self) -> tuple[TaskResult | WrittenAnswer, ...]:
+        """Everything that earns points."""
+        return (*self.tasks, *self.written)

@@ -1,7 +1,7 @@
 """The table of grades. What is not graded, or not yet marked, is empty and never 0."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from openpyxl import Workbook
@@ -13,9 +13,16 @@ from mixbook.grading.reports.outline import Outline
 from mixbook.grading.reports.outputs import Cell
 
 
+def _sum(scores: Sequence[float | None]) -> float | None:
+    return None if None in scores else sum(filter(None, scores))
+
+
 @dataclass(frozen=True)
 class Grade:
-    """A result without the student's text: small enough to keep for a whole class."""
+    """A result without the student's text: small enough to keep for a whole class.
+
+    `failures` holds the task, the fault and the known mistake of each wrong answer.
+    """
 
     student: Student
     status: Status
@@ -25,19 +32,22 @@ class Grade:
     scores: dict[str, float | None]
     auto: float | None = None
     manual: float | None = None
+    failures: tuple[tuple[str, str, str], ...] = ()
+    submission: str = ""
 
     @classmethod
     def of(cls, result: Result, outline: Outline) -> "Grade":
         """Add up a result."""
-        grade = cls(result.student, result.status, result.reason, result.late, result.notes, {})
-        if result.status != Status.GRADED:
-            return grade
-        scores: dict[str, float | None] = {task.name: task.score for task in result.tasks}
-        scores |= {answer.name: answer.score for answer in result.written}
-        marks = [scores.get(name) for name in outline.written]
-        manual = None if None in marks else sum(filter(None, marks))
-        auto = sum(task.score for task in result.tasks)
-        return replace(grade, scores=scores, auto=auto, manual=manual)
+        scores = {part.name: part.score for part in result.parts}
+        has_scores = result.status in (Status.GRADED, Status.HELD)
+        wrong = (task for task in result.tasks if task.fault and task.automatic is not None)
+        return cls(
+            *(result.student, result.status, result.reason, result.late, result.notes, scores),
+            auto=_sum([task.score for task in result.tasks]) if has_scores else None,
+            manual=_sum([scores.get(name) for name in outline.written]) if has_scores else None,
+            failures=tuple((task.name, task.fault, task.mistake) for task in wrong),
+            submission=result.submission,
+        )
 
     @property
     def total(self) -> float | None:
