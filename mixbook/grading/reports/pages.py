@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from mixbook.assignments.key import Task
 from mixbook.course import LANGUAGES
 from mixbook.grading.records.results import Result, Status
+from mixbook.grading.reports import prose
 from mixbook.grading.reports.gradesheet import Grade
 from mixbook.grading.reports.outline import Outline
-from mixbook.grading.reports.prose import Renderer
 
 BINS = 10
 SCORED = (Status.GRADED, Status.HELD)
@@ -34,6 +34,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters["number"] = lambda value: f"{round(value, 2):g}"
+    environment.filters |= {"prose": prose.render, "as_typed": prose.as_typed}
     return environment
 
 
@@ -48,7 +49,6 @@ def feedback_page(result: Result, grade: Grade, outline: Outline) -> str:
         outline=outline,
         lang=lang,
         tr=lambda *texts: texts[LANGUAGES.index(lang)],
-        prose=Renderer(),
     )
 
 
