@@ -1,24 +1,69 @@
 """``mixbook export``: write every report again, with the marks that are now in the gradebook."""
 
-from argparse import ArgumentParser, Namespace
+import unicodedata
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from mixbook.course import find_root
-from mixbook.grading.engine import read_results
-from mixbook.grading.records.store import locked
-from mixbook.grading.reports.publish import publish, recall
+from mixbook.commands import reporting
+from mixbook.course import CourseError, find_root
+from mixbook.grading.records import decisions
+from mixbook.grading.records.folder import open_folder, refresh
+from mixbook.grading.records.history import History
+from mixbook.grading.records.store import Store, locked
+from mixbook.grading.records.term import derive
+
+
+def _id(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    left, _, right = _id(text).rpartition("=")
+    if not (left and right):
+        raise ArgumentTypeError(f"{text!r} needs an = between two values")
+    return left, right
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
     parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of mixbook grade")
+    reporting.add_arguments(parser)
+    group = parser.add_argument_group("decisions, each of which may be repeated")
+    for option, kind, value, text in (
+        ("--match", _pair, "ROW=STUDENT", "give a row's work to a student or group"),
+        ("--count", _pair, "STUDENT=BATCH", "count the work in this batch of history.csv"),
+        ("--drop", _id, "STUDENT", "leave out a student's work"),
+        ("--drop-batch", int, "BATCH", "leave out a download that was given by mistake"),
+    ):
+        group.add_argument(option, type=kind, metavar=value, help=text, action="append", default=[])
+
+
+def _decide(arguments: Namespace, store: Store, history: History) -> None:
+    """Take the decisions. --count comes last, since --match may bring the work to be counted."""
+    if arguments.match or arguments.drop or arguments.drop_batch:
+        term = derive(store, history)
+        for row, student in arguments.match:
+            decisions.match(term, store.assignment, row, student)
+        for student in arguments.drop:
+            decisions.drop(term, student)
+        for number in arguments.drop_batch:
+            decisions.drop_batch(term, number)
+    if arguments.count:
+        term = derive(store, history)
+        for student, batch in arguments.count:
+            decisions.count(term, student, batch)
 
 
 def run(arguments: Namespace) -> None:
     """Rewrite the reports. No student's code is run."""
-    out = arguments.out
-    recall(out)  # a mistyped folder must not be created for the lock
-    with locked(out):
-        assignment, roster = recall(out)
-        publish(find_root(), assignment, read_results(out, assignment), out, roster)
-    print(f"The grades are in {out / 'grades.csv'}")
+    store = open_folder(arguments.out)
+    with locked(store.out):
+        if not store.state().finished:
+            raise CourseError(
+                f"grading in {store.out} has not finished; run mixbook grade again to resume"
+            )
+        history = History.load(store)
+        notices = reporting.amend(arguments, store, history)
+        _decide(arguments, store, history)
+        history.save(store)
+        reporting.report(find_root(), store, refresh(store, history), notices)

@@ -2,21 +2,23 @@
 
 import math
 import shutil
-import sys
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from pathlib import Path
 
 from mixbook.assignments.source import source_notebook
+from mixbook.commands import reporting
 from mixbook.course import CourseError, find_root
-from mixbook.grading.engine import grade_class, graded_assignments, read_results
+from mixbook.grading.engine import grade_class
 from mixbook.grading.intake.collect import collect
+from mixbook.grading.intake.roster import read_roster
+from mixbook.grading.records.folder import prepare
+from mixbook.grading.records.history import History
 from mixbook.grading.records.results import Result, Status
-from mixbook.grading.records.store import locked
-from mixbook.grading.reports.publish import publish
+from mixbook.grading.records.store import Store, graded_assignments, locked
+from mixbook.grading.reports.ledger import change_notice
 from mixbook.grading.sandbox.confinement import Confinement
 
-WRITTEN_FOLDERS = (".work", "submitted", "autograded", "verdicts", "feedback")
+WRITTEN_FOLDERS = (".work", "submitted", "records", "verdicts", "feedback")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +27,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("name", metavar="NAME", help="the assignment")
     add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, or a Canvas or Moodle zip")
     add("--out", type=Path, required=True, metavar="DIR", help="where grades and feedback go")
-    add("--roster", type=Path, metavar="FILE", help="the class list, as CSV or xlsx")
     add("--jobs", type=int, metavar="N", help="submissions at once (default: one for each core)")
     add(
         "--seconds",
@@ -35,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="processor time for one call of an answer (default: %(default)g)",
     )
     add("--unconfined", action="store_true", help="run students' code with your rights and files")
+    reporting.add_arguments(parser)
 
 
 def _check(arguments: Namespace) -> None:
@@ -56,30 +58,36 @@ def _check(arguments: Namespace) -> None:
 def _show(done: int, total: int, result: Result) -> None:
     outcome = f"{result.status}: {result.reason}"
     if result.status == Status.GRADED:
-        score, points = sum(t.score for t in result.tasks), sum(t.points for t in result.tasks)
-        outcome = f"{score:g}/{points:g}"
-    line = f"[{done}/{total}] {result.student.id}: {outcome}"
-    # File names are the students' text, and a terminal obeys control characters.
-    print("".join(c if c.isprintable() else "?" for c in line), file=sys.stderr, flush=True)
+        score = sum(task.automatic or 0 for task in result.tasks)
+        outcome = f"{score:g}/{sum(task.points for task in result.tasks):g}"
+    if held := [task.name for task in result.tasks if task.automatic is None]:
+        outcome = f"held: {', '.join(held)}"
+    reporting.say(f"[{done}/{total}] {result.student.id}: {outcome}")
 
 
 def run(arguments: Namespace) -> None:
     """Grade the class and say where the results are."""
-    root, name, out, roster = find_root(), arguments.name, arguments.out, arguments.roster
+    root, name, out, source = find_root(), arguments.name, arguments.out, arguments.submissions
     source_notebook(root, name)  # a mistyped name must leave nothing behind
     _check(arguments)
-    confinement = Confinement(not arguments.unconfined, arguments.seconds, (arguments.submissions,))
-    work = out / ".work"
+    given = read_roster(arguments.roster) if arguments.roster else None
+    confinement = Confinement(not arguments.unconfined, arguments.seconds, (source,))
+    store, work = Store(out, name), out / ".work"
+    notices: list[str] = []
     with locked(out):
+        if graded_assignments(out):
+            prepare(store)
+        roster = given or History.load(store).read_roster(store)
         shutil.rmtree(work, ignore_errors=True)
         work.mkdir()
         try:
-            submissions = collect(arguments.submissions, work, roster, name)
-            grade_class(
+            term = grade_class(
                 root,
                 name,
-                submissions,
+                collect(source, work, roster, name),
                 out,
+                source=source.resolve().name,
+                amend=lambda *both: notices.extend(reporting.amend(arguments, *both)),
                 jobs=arguments.jobs,
                 confinement=confinement,
                 progress=_show,
@@ -88,9 +96,10 @@ def run(arguments: Namespace) -> None:
             raise CourseError("interrupted; the same command resumes from here") from None
         finally:
             shutil.rmtree(work, ignore_errors=True)
-        publish(root, name, read_results(out, name), out, roster)
-        counts = Counter(result.status for result in read_results(out, name))
-    print(", ".join(f"{count} {status}" for status, count in sorted(counts.items())))
-    print(f"The grades are in {out / 'grades.csv'}")
+        this_run = store.state().runs - 1
+        for student, change in term.changes():
+            if change.run == this_run:
+                reporting.say(change_notice(student, change))
+        counts = reporting.report(root, store, term, notices)
     if counts[Status.FAILED]:
         raise CourseError("the grader failed on some work; the same command tries it again")

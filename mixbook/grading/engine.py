@@ -1,38 +1,30 @@
-"""Grading a class, and reading its results back."""
+"""Grading a class: keep the batch, judge what has no current verdict, and derive the class."""
 
-import hashlib
-import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from mixbook.course import CourseError
 from mixbook.grading.intake.attempts import Attempt, NotGraded, choose
-from mixbook.grading.judging.assignment import Assignment, load_assignment, squeeze
+from mixbook.grading.judging.assignment import Assignment, load_assignment
 from mixbook.grading.judging.verdicts import judge_attempt
-from mixbook.grading.marking.marking_copy import marking_copy
-from mixbook.grading.records.batches import whole_class
-from mixbook.grading.records.gradebook import Marks, nbgrader_id, register
-from mixbook.grading.records.results import Result, Status, Submission, WrittenAnswer
-from mixbook.grading.records.store import Store, Verdict, locked, write_file
+from mixbook.grading.records.attribution import attribute
+from mixbook.grading.records.folder import prepare, refresh
+from mixbook.grading.records.history import Arrival, History
+from mixbook.grading.records.results import Result, Status, Student, Submission, WrittenAnswer
+from mixbook.grading.records.store import Store, digest, file_digest, locked
+from mixbook.grading.records.term import Term
+from mixbook.grading.records.verdicts import NOBODY, Verdict, load_verdict, save_verdict
 from mixbook.grading.sandbox.confinement import Confinement
 from mixbook.grading.sandbox.process import GraderFault, Process
 
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()
-
-
-def _file_digest(path: Path) -> str:
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-    return ""
+# The code on which a verdict depends.
+GRADER = ("assignments", "grading/intake", "grading/judging", "grading/sandbox")
 
 
 def _require(confinement: Confinement) -> None:
@@ -49,169 +41,138 @@ def _require(confinement: Confinement) -> None:
         ) from error
 
 
-class Run:
-    """One pass over a class. Only `judge` is called from other threads."""
+def _method(assignment: Assignment, confinement: Confinement) -> str:
+    package = Path(__file__).parents[1]
+    code = sorted(path for folder in GRADER for path in (package / folder).rglob("*.py"))
+    settings = (confinement.enabled, confinement.seconds, sys.version, np.__version__)
+    return digest(assignment.digest, settings, *map(file_digest, code))
 
-    def __init__(
-        self, paper: Assignment, store: Store, marks: Marks, confinement: Confinement
-    ) -> None:
-        self.paper, self.store, self.marks, self.confinement = paper, store, marks, confinement
-        package = Path(__file__).parents[1]
-        code = sorted([*package.glob("grading/**/*.py"), *package.glob("assignments/*.py")])
-        settings = (confinement.enabled, confinement.seconds, sys.version, np.__version__)
-        self.method = _digest(paper.digest, settings, *map(_file_digest, code))
 
-    def inputs(self, submission: Submission) -> str:
-        """Return a digest of everything on which a student's result depends."""
-        files = [(name, _file_digest(path)) for name, path in submission.files]
-        return _digest(self.method, replace(submission, files=()), files)
+def _failed(error: BaseException) -> Result:
+    reason = f"the grader failed ({type(error).__name__}: {error}); grade again"
+    return Result(NOBODY, Status.FAILED, reason)
 
-    def standing(self, submission: Submission, inputs: str) -> Result | None:
-        """Return the stored result, if it is a grade that still holds."""
-        student, verdict = submission.student, self.store.load(submission.student.id)
-        if not verdict or verdict.inputs != inputs or verdict.result.status != Status.GRADED:
-            return None
-        copies = (self.store.notebook(s, nbgrader_id(student)) for s in ("submitted", "autograded"))
-        return verdict.result if all(map(Path.exists, copies)) and self.marks.has(student) else None
 
-    def judge(self, attempt: Attempt, result: Result) -> Result:
-        """Fill in `result` by running the student's code."""
+@dataclass(frozen=True)
+class Judge:
+    """Reaches verdicts by one method. Only `_run` is called from other threads."""
+
+    assignment: Assignment
+    store: Store
+    confinement: Confinement
+    method: str
+
+    def is_due(self, arrival: Arrival) -> bool:
+        """Whether a submission lacks a verdict by this method, and can be given one."""
+        if not (verdict := load_verdict(self.store, arrival.submission)):
+            return True
+        is_current = verdict.method == self.method and verdict.result.status != Status.FAILED
+        return not is_current and arrival.is_whole(self.store)
+
+    def _run(self, attempt: Attempt, notes: Sequence[str]) -> Verdict:
         try:
-            tasks, notes = judge_attempt(attempt, self.paper, self.confinement)
+            tasks, more = judge_attempt(attempt, self.assignment, self.confinement)
         except (Exception, GraderFault) as error:  # one submission must not stop the class
-            return _failed(result, error)
-        written = []
-        for name, cells in attempt.written.items():
-            text = "\n\n".join(cell.text for cell in cells)
-            written.append(
-                WrittenAnswer(name, self.paper.points[name], None if cells else 0.0, text=text)
+            result = _failed(error)
+        else:
+            points = self.assignment.points
+            result = Result(
+                *(NOBODY, Status.GRADED, "", attempt.lang),
+                tasks=tuple(tasks),
+                written=tuple(
+                    WrittenAnswer(name, points[name], tuple(cells))
+                    for name, cells in attempt.written.items()
+                ),
+                notes=(*notes, *more),
+                remarks=tuple(attempt.remarks),
             )
-        return replace(
-            result, tasks=tuple(tasks), written=tuple(written), notes=(*result.notes, *notes)
-        )
+        return Verdict(result, self.method, file_digest(attempt.path), attempt.is_blank)
 
-    def record(self, result: Result, inputs: str, attempt: Attempt | None = None) -> Result:
-        """Store a result. The verdict goes last, so a run killed before it does the work again."""
-        earlier = self.store.load(result.student.id)
-        answers = earlier.answers if earlier else {}
-        if attempt and result.status == Status.GRADED:
-            try:
-                notebook = marking_copy(self.paper, attempt, result)
-            except Exception as error:
-                return self.record(_failed(result, error), inputs)
-            folder = nbgrader_id(result.student)
-            write_file(self.store.notebook("submitted", folder), attempt.path.read_bytes())
-            write_file(self.store.notebook("autograded", folder), json.dumps(notebook).encode())
-            now = {task.name: _digest(task.code) for task in result.tasks}
-            for name, cells in attempt.written.items():
-                now[name] = _digest([(squeeze(cell.text), cell.pictures) for cell in cells])
-            self.marks.enter(result, [name for name in answers if answers[name] != now.get(name)])
-            answers = now
-        self.store.save(Verdict(result, inputs, answers))
-        return result
+    def verdicts(self, arrivals: Iterable[Arrival], jobs: int) -> Iterator[tuple[Arrival, Verdict]]:
+        """Judge `jobs` submissions at a time, holding no more than that in memory."""
+        running: dict[Future[Verdict], Arrival] = {}
 
-    def results(self, submissions: Iterable[Submission], jobs: int) -> Iterator[Result]:
-        """Grade `jobs` submissions at a time, holding no more than that in memory."""
-        running: dict[Future[Result], tuple[str, Attempt]] = {}
-
-        def finished() -> Iterator[Result]:
+        def finished() -> Iterator[tuple[Arrival, Verdict]]:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield self.record(future.result(), *running.pop(future))
+                yield running.pop(future), future.result()
 
         with ThreadPoolExecutor(jobs) as pool:
-            for submission in submissions:
-                inputs = self.inputs(submission)
-                if standing := self.standing(submission, inputs):
-                    yield standing
-                    continue
-                result = Result(
-                    submission.student, Status.GRADED, late=submission.late, notes=submission.notes
-                )
+            for arrival in arrivals:
                 try:
-                    attempt, notes = choose(submission, self.paper)
+                    attempt, notes = choose(arrival.opened(self.store, NOBODY), self.assignment)
                 except NotGraded as why:
-                    yield self.record(replace(result, status=why.status, reason=str(why)), inputs)
-                    continue
+                    yield arrival, Verdict(Result(NOBODY, why.status, str(why)), self.method)
                 except Exception as error:
-                    yield self.record(_failed(result, error), inputs)
-                    continue
-                result = replace(result, lang=attempt.lang, notes=(*result.notes, *notes))
-                running[pool.submit(self.judge, attempt, result)] = inputs, attempt
+                    yield arrival, Verdict(_failed(error), self.method)
+                else:
+                    running[pool.submit(self._run, attempt, notes)] = arrival
                 if len(running) > jobs:
                     yield from finished()
             while running:
                 yield from finished()
 
 
-def _failed(result: Result, error: BaseException) -> Result:
-    reason = f"the grader failed ({type(error).__name__}: {error}); grade again"
-    return replace(result, status=Status.FAILED, reason=reason, tasks=(), written=())
+def _students(store: Store, history: History) -> dict[str, Student]:
+    """Return a student for each submission, to name in the lines of progress."""
+    people = attribute(history, history.read_roster(store), store.assignment).people.values()
+    return {sent.arrival.submission: person.student for person in people for sent in person.sent}
 
 
 def grade_class(
     root: Path,
-    assignment: str,
+    name: str,
     submissions: Iterable[Submission],
     out: Path,
     *,
+    source: str = "",
+    amend: Callable[[Store, History], None] | None = None,
     jobs: int | None = None,
     confinement: Confinement = Confinement(),  # noqa: B008 - it is frozen
     progress: Callable[[int, int, Result], None] | None = None,
-) -> None:
-    """Grade whatever `out` does not hold a current grade for.
+) -> Term:
+    """Add a batch to `out`, and judge all its work that has no verdict by the present key.
 
     Parameters
     ----------
-    root, assignment
+    root, name
         The course's folder and the assignment's name.
     submissions
-        One for each student. The files are only read.
+        The batch. Its files are only read.
     out
-        The folder for the gradebook, the verdicts and the notebooks.
+        The grading folder.
+    source
+        The name of the download, for the reports.
+    amend
+        Called to change the history, as by a new roster, before it is stored with the batch.
     jobs
-        How many to grade at once; by default, one for each core.
+        How many to judge at once; by default, one for each core.
     confinement
         The limits on students' code.
     progress
-        Called with the number done, the size of the class and each result.
+        Called with the number judged, the number to judge and each unmarked result.
     """
-    paper, store = load_assignment(root, assignment), Store(out, assignment)
+    assignment, store = load_assignment(root, name), Store(out, name)
     confinement = replace(confinement, private=(*confinement.private, root, out))
     _require(confinement)
     with locked(out):
-        if store.state().get("paper") != paper.digest or not (out / "gradebook.db").exists():
-            store.set_state("", finished=False)
-            register(out, paper)
-        store.set_state(paper.digest, finished=False)
-        (out / "source" / assignment).mkdir(parents=True, exist_ok=True)  # Formgrader lists these
-        with closing(Marks(out, assignment)) as marks:
-            everyone = whole_class(submissions, store, marks)
-            results = Run(paper, store, marks, confinement).results(
-                everyone, jobs or os.cpu_count() or 1
-            )
-            for done, result in enumerate(results, start=1):
-                if progress:
-                    progress(done, len(everyone), result)
-        store.set_state(paper.digest, finished=True)
+        prepare(store)
+        history, state = History.load(store), store.state()
+        history.add(source, (Arrival.kept(store, each) for each in submissions))
+        if amend:
+            amend(store, history)
+        store.set_state(replace(state, finished=False))
+        history.save(store)
 
-
-def graded_assignments(out: Path) -> list[str]:
-    """Return the names of the assignments that have been graded into `out`."""
-    return sorted(path.stem for path in (out / "verdicts").glob("*.json"))
-
-
-def read_results(out: Path, assignment: str) -> Iterator[Result]:
-    """Return every student's result, by id, with the marks and comments now in the gradebook."""
-    store = Store(out, assignment)
-    if not (state := store.state()):
-        raise CourseError(f"{assignment} has not been graded into {out}")
-    if not state["finished"]:
-        raise CourseError(f"grading in {out} has not finished; run mixbook grade again to resume")
-    return _marked_results(store)
-
-
-def _marked_results(store: Store) -> Iterator[Result]:
-    with closing(Marks(store.out, store.assignment)) as marks:
-        for verdict in filter(None, map(store.load, store.students())):
-            result = verdict.result
-            yield marks.apply(result) if result.status == Status.GRADED else result
+        judge = Judge(assignment, store, confinement, _method(assignment, confinement))
+        kept = {a.submission: a for n, a in history.arrivals() if not history.is_dropped(n, a)}
+        due, students = list(filter(judge.is_due, kept.values())), _students(store, history)
+        verdicts = judge.verdicts(due, jobs or os.cpu_count() or 1)
+        for done, (arrival, verdict) in enumerate(verdicts, start=1):
+            earlier = load_verdict(store, arrival.submission)
+            save_verdict(store, arrival.submission, verdict.following(earlier, state.runs))
+            if progress:
+                student = students.get(arrival.submission, Student(arrival.owner.label))
+                progress(done, len(due), replace(verdict.result, student=student))
+        term = refresh(store, history)
+        store.set_state(replace(state, finished=True, runs=state.runs + 1))
+    return term

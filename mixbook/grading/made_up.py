@@ -64,6 +64,8 @@ def _people(root: Path, assignment: str) -> Iterator[Person]:
     helpers = {used for task in key.values() for used in task.uses}
     other_way = right | {name: key[name].right_cells()[0] for name in key.keys() - helpers}
     crash = f"def {tasks[-1]}(*arguments):\n    import os\n\n    os._exit(1)\n"
+    asks = f'_scale = float(input("Scale: "))\n\n\n{right[tasks[0]]}'
+    asks = re.sub(r"( *)### BEGIN SOLUTION\n", r"\1assert _scale == 1\n", asks, count=1)
     half = {name: right[name] for name in tasks[: len(tasks) // 2]}
     one_slip = notebook(mistaken(tasks[1:2], 0))
     yield Person("Demo, All Right", {file: notebook(right)})
@@ -79,6 +81,7 @@ def _people(root: Path, assignment: str) -> Iterator[Person]:
     yield Person("Demo, Only PDF", {f"{assignment}.pdf": b"%PDF-1.4\n"})
     yield Person("Demo, Nothing Sent", {})
     yield Person("Demo, Not Enrolled", {file: notebook(mistaken(tasks[:1], 1))}, enrolled=False)
+    yield Person("Demo, Asks For Input", {file: notebook(right | {tasks[0]: asks})})
 
 
 def write_class(root: Path, assignment: str, folder: Path) -> tuple[Path, Path]:

@@ -8,8 +8,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mixbook.assignments.source import graded_cells
-from mixbook.grading.engine import grade_class, read_results
+from mixbook.grading.engine import grade_class
 from mixbook.grading.judging.assignment import load_assignment
+from mixbook.grading.records.folder import read_results
 from mixbook.grading.records.results import Student, Submission
 
 
@@ -75,6 +76,6 @@ def work(root, tmp_path_factory):
 def grade(root):
     def run(out, submissions, assignment="marginal-mixture", course=root, **options):
         grade_class(course, assignment, submissions, out, **options)
-        return {result.student.id: result for result in read_results(out, assignment)}
+        return {result.student.id: result for result in read_results(out)}
 
     return run

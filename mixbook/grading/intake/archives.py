@@ -21,6 +21,8 @@ MB = 1_000_000
 MAX_FILE = 100 * MB  # one notebook, or one zip that a student made
 MAX_STUDENT = 250 * MB  # all of one student's notebooks and zips
 MAX_NOTEBOOKS = 50  # of one student
+MAX_MODULE = 1 * MB  # one .py file
+MAX_MODULES = 100  # of one student
 MAX_DEPTH = 2  # of a student's zips inside one another
 MAX_ENTRIES = 200_000  # in one folder or zip
 MAX_CLASS = 20_000 * MB
@@ -34,13 +36,19 @@ LINK = "is a link, which is not followed"
 
 @dataclass(frozen=True)
 class Entry:
-    """A file or folder. A file has either `open` or a `refusal` that says why it is not read."""
+    """A file or folder. A file has either `open` or a `refusal` that says why it is not read.
+
+    `time` is a zip's date for it, as the digits from year to second. `original` is the student's
+    own name for a file that an LMS has renamed.
+    """
 
     parts: tuple[str, ...]
     size: int = 0
     open: Callable[[], IO[bytes]] | None = None
     path: Path | None = None
     refusal: str = ""
+    time: int = 0
+    original: str = ""
 
     @property
     def name(self) -> str:
@@ -56,6 +64,11 @@ class Entry:
     def is_zip(self) -> bool:
         """Whether this is a zip, by its name: .docx and .npz files are zips too."""
         return self.is_file and self.parts[-1].lower().endswith(".zip")
+
+    @property
+    def is_module(self) -> bool:
+        """Whether this is a Python file."""
+        return self.is_file and self.parts[-1].lower().endswith(".py")
 
     def is_notebook(self) -> bool:
         """Whether this is named as a notebook, or is one that was saved as text."""
@@ -125,26 +138,28 @@ def zip_entries(archive: zipfile.ZipFile, above: tuple[str, ...] = ()) -> Iterat
             # zipfile stops at the declared size only for these two.
             yield Entry(parts, refusal="is not compressed by Deflate, the usual method")
         else:
-            yield Entry(parts, member.file_size, partial(archive.open, member))
+            time = int("".join(f"{each:02}" for each in member.date_time))
+            yield Entry(parts, member.file_size, partial(archive.open, member), time=time)
 
 
 @dataclass
 class Unpacked:
-    """One student's files: the notebooks, what was refused and why, and the names of the rest."""
+    """One student's files: notebooks, modules, what was refused and why, and the rest by name."""
 
     folder: Path
     notebooks: list[tuple[str, Path]] = field(default_factory=list)
+    modules: list[tuple[Entry, Path]] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
     size: int = 0
     taken: int = 0
 
     def add(self, entries: Iterable[Entry], depth: int = 0) -> None:
-        """Take the notebooks among `entries`, and those in any zip among them."""
+        """Take the notebooks and modules among `entries`, and those in any zip among them."""
         for entry in entries:
             if entry.refusal:
                 self.refused.append(f"{entry.name} {entry.refusal}")
-            elif not (entry.is_zip or entry.is_notebook()):
+            elif not (entry.is_zip or entry.is_module or entry.is_notebook()):
                 self.others += [entry.name] * entry.is_file
             elif excess := self._excess(entry, depth):
                 self.refused.append(f"{entry.name} {excess}")
@@ -161,7 +176,11 @@ class Unpacked:
             return f"is over the limit of {MAX_FILE // MB} MB a file"
         if self.size + entry.size > MAX_STUDENT:
             return f"is over the limit of {MAX_STUDENT // MB} MB a student"
-        if self.taken >= MAX_NOTEBOOKS:
+        if entry.is_module and entry.size > MAX_MODULE:
+            return f"is over the limit of {MAX_MODULE // MB} MB a module"
+        if entry.is_module and len(self.modules) >= MAX_MODULES:
+            return f"is over the limit of {MAX_MODULES} modules a student"
+        if not entry.is_module and self.taken - len(self.modules) >= MAX_NOTEBOOKS:
             return f"is over the limit of {MAX_NOTEBOOKS} notebooks and zips a student"
         if entry.is_zip and depth >= MAX_DEPTH:
             return f"is over the limit of {MAX_DEPTH} zips inside one another"
@@ -171,12 +190,15 @@ class Unpacked:
         assert entry.open
         self.size += entry.size
         self.taken += 1
-        path = entry.path or self.folder / f"{self.taken}.{'zip' if entry.is_zip else 'ipynb'}"
+        path = entry.path or self.folder / str(self.taken)
         with entry.open() as original:
             if entry.path is None:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 with path.open("wb") as copy:
                     shutil.copyfileobj(original, copy)
+        if entry.is_module:
+            self.modules.append((entry, path))
+            return
         if not entry.is_zip:
             self.notebooks.append((entry.name, path))
             return

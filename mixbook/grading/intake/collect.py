@@ -1,53 +1,46 @@
-"""Turning a download and a roster into one submission for each student."""
+"""Turning a download into one submission for each name in it."""
 
+import re
 import shutil
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
-from itertools import count, islice
+from contextlib import ExitStack, suppress
+from itertools import islice
 from pathlib import Path
 
 from mixbook.assignments.source import assignment_names
 from mixbook.course import CourseError, find_root
-from mixbook.grading.intake import archives
+from mixbook.grading.intake import archives, helpers
 from mixbook.grading.intake.archives import Entry, Unpacked
-from mixbook.grading.intake.layout import Layout
+from mixbook.grading.intake.layout import Layout, Part
 from mixbook.grading.intake.matching import Matcher
-from mixbook.grading.intake.owners import Owner, telling_words
-from mixbook.grading.intake.roster import read_roster, safe_id
+from mixbook.grading.intake.owners import Owner
+from mixbook.grading.intake.roster import Roster
 from mixbook.grading.records.results import Student, Submission
-from mixbook.grading.reports.outputs import STATE
-
-
-@dataclass
-class _Pile:
-    """What belongs to one student, before it is unpacked."""
-
-    student: Student
-    entries: list[Entry] = field(default_factory=list)
-    late: bool = False
-    notes: list[str] = field(default_factory=list)
+from mixbook.grading.records.store import graded_assignments
 
 
 def _some(items: Sequence[str], separator: str = ", ") -> str:
     return separator.join(items[:5]) + (f" and {len(items) - 5} more" if len(items) > 5 else "")
 
 
-def _entries(source: Path, work: Path, roster: Path | None, stack: ExitStack) -> Iterator[Entry]:
+def _entries(source: Path, work: Path, stack: ExitStack) -> Iterator[Entry]:
     if not source.exists():
         raise CourseError(f"{source} does not exist")
     if source.is_dir():
-        if source in (work, work.parent) or (source / STATE).exists():
+        if source in (work, work.parent) or graded_assignments(source):
             raise CourseError(f"{source} is also the folder for the grades; choose another --out")
 
         def is_ours(path: Path) -> bool:
-            return path == roster or work.is_relative_to(path) or (path / STATE).exists()
+            return work.is_relative_to(path) or bool(graded_assignments(path))
 
         return archives.folder_entries(source, is_ours)
     if source.is_file() and archives.NOTEBOOK.search(source.name):
-        return archives.folder_entries(source.parent, lambda path: path != source)
+        return archives.folder_entries(
+            source.parent,
+            lambda path: path != source and not (path.suffix == ".py" and path.is_file()),
+        )
     try:
         return archives.zip_entries(stack.enter_context(zipfile.ZipFile(source)))
     except archives.DAMAGE as error:
@@ -57,46 +50,47 @@ def _entries(source: Path, work: Path, roster: Path | None, stack: ExitStack) ->
         ) from error
 
 
-def _piles(found: dict[Owner, list[Entry]], late: set[Owner], matcher: Matcher) -> list[_Pile]:
-    """Return a pile for each row of the roster, and for each owner who is not surely in it."""
-    piles = {key: _Pile(Student(key, row.name, row.lms_id)) for key, row in matcher.roster.items()}
-    certain, doubtful = matcher.match(found)
-    for owner, key in certain.items():
-        pile, row = piles[key], matcher.roster[key]
-        name = pile.student.name or owner.name
-        pile.student = Student(key, name, owner.lms_id or pile.student.lms_id)
-        pile.entries += found[owner]
-        pile.late |= owner in late or row.late
-    taken = {key.casefold() for key in piles}
-    for owner, keys in doubtful.items():
-        base = safe_id(owner.label)
-        choices = (f"{base}~{n}" if n > 1 else base for n in count(1))
-        key = next(each for each in choices if each.casefold() not in taken)
-        taken.add(key.casefold())
-        pile = _Pile(Student(key, owner.name, owner.lms_id), found[owner], owner in late)
-        if keys:
-            pile.notes.append(f"not matched to the roster: may be {' or '.join(sorted(keys))}")
-        elif matcher.roster:
-            pile.notes.append("not in the roster")
-        elif not telling_words(owner.label, matcher.assignment):
-            pile.notes.append("the file's name does not say whose it is")
-        for other in keys:
-            piles[other].notes.append(f"the submission {key} may be this student's")
-        piles[key] = pile
-    return [piles[key] for key in sorted(piles)]
+def _sequence(parts: Sequence[Part]) -> int:
+    """Return a number that is greater for later work, if the download has one.
+
+    Moodle dates a zip's members by their upload or by the download, and either will do. The dates
+    of other files say only when someone last saved or copied them.
+    """
+    numbers = [0]
+    for part in parts:
+        if part.lms:
+            is_moodle = "_assignsubmission_" in part.entries[0].parts[part.depth]
+            numbers += [each.time for each in part.entries] if is_moodle else [part.lms.file_id]
+        for entry in part.entries:
+            if entry.parts[-1] == "timestamp.txt" and entry.open:  # nbgrader's
+                with suppress(*archives.DAMAGE), entry.open() as file:
+                    digits = re.sub(rb"\D", b"", file.read(19))
+                    numbers.append(int(digits.ljust(14, b"0")))
+    return max(numbers)
 
 
-def _submission(pile: _Pile, files: Unpacked) -> Submission:
-    problem, notes = _some(files.refused, "; "), pile.notes
+def _submission(owner: Owner, parts: list[Part], files: Unpacked, matcher: Matcher) -> Submission:
+    modules, notes = helpers.by_import_name(files)
+    problem = _some(files.refused, "; ")
+    others = [*files.others, *(entry.name for entry, _ in files.modules)]
     if files.notebooks and problem:
         problem, notes = "", [*notes, f"not read: {problem}"]
-    elif files.others and not (files.notebooks or problem):
-        problem = f"no notebook was handed in, only {_some(files.others)}"
-    return Submission(pile.student, tuple(files.notebooks), pile.late, problem, tuple(notes))
+    elif others and not (files.notebooks or problem):
+        problem = f"no notebook was handed in, only {_some(others)}"
+    return Submission(
+        Student(owner.label, owner.name, owner.lms_id),
+        tuple(files.notebooks),
+        late=any(part.lms and part.lms.late for part in parts),
+        problem=problem,
+        notes=tuple(notes),
+        helpers=modules,
+        sequence=_sequence(parts),
+        team=matcher.team(owner),
+    )
 
 
-def collect(source: Path, work: Path, roster: Path | None, assignment: str) -> list[Submission]:
-    """Return one submission for each student in `source` or in the roster, in order of id.
+def collect(source: Path, work: Path, roster: Roster, assignment: str) -> list[Submission]:
+    """Return what `source` holds under each name, in order of name.
 
     Parameters
     ----------
@@ -104,41 +98,44 @@ def collect(source: Path, work: Path, roster: Path | None, assignment: str) -> l
         A folder or zip: a folder for each student, loose notebooks, or what Canvas or Moodle gave.
         It is only read.
     work
-        Notebooks that lie in zips are copied to ``work/unpacked``, which is emptied first.
+        Files that lie in zips are copied to ``work/unpacked``, which is emptied first.
     roster
-        The class list, if there is one. It supplies the ids and names.
+        The class list, which helps to read the layout. It may be empty.
     assignment
         The assignment's name, which in a file's name is no part of the student's.
     """
-    source, work, roster = source.resolve(), work.resolve(), roster.resolve() if roster else None
+    source, work = source.resolve(), work.resolve()
     unpacked = work / "unpacked"
     if source.is_relative_to(unpacked):
         raise CourseError(f"{unpacked} is emptied on every run; keep the submissions elsewhere")
-    matcher = Matcher(read_roster(roster) if roster else {}, assignment)
+    matcher = Matcher(roster, assignment)
     course = {assignment, *assignment_names(find_root())}
     layout = Layout(assignment, course, matcher, source.stem, zipped=source.is_file())
     with ExitStack() as stack:
-        entries = list(islice(_entries(source, work, roster, stack), archives.MAX_ENTRIES + 1))
+        entries = list(islice(_entries(source, work, stack), archives.MAX_ENTRIES + 1))
         if len(entries) > archives.MAX_ENTRIES:
             raise CourseError(f"{source} is over the limit of {archives.MAX_ENTRIES:,} files")
-        found: dict[Owner, list[Entry]] = defaultdict(list)
-        late = set()
-        for owner, own in layout.sort(entries):
-            found[owner] += own
-            late |= {owner} if owner.late else set()
-        files = [entry for own in found.values() for entry in own if entry.is_file]
-        if not files:
+        found: dict[Owner, list[Part]] = defaultdict(list)
+        for part in helpers.placed(list(layout.sort(entries)), matcher):
+            found[part.owner].append(part)
+        files = {o: [e for part in found[o] for e in part.entries if e.is_file] for o in found}
+        if source.is_file() and archives.NOTEBOOK.search(source.name):
+            # Of the modules beside a lone notebook, the rest are other people's.
+            files = {o: own for o, own in files.items() if any(e.path == source for e in own)}
+        everything = [entry for own in files.values() for entry in own]
+        if not everything:
             raise CourseError(f"found no submissions in {source}")
-        if len(files) == 1 and files[0].is_zip and layout.is_impersonal(min(found, key=str).label):
-            raise CourseError(f"{source} holds only {files[0].name}; name that zip instead")
+        only = everything[0]
+        if len(everything) == 1 and only.is_zip and layout.is_impersonal(min(files, key=str).label):
+            raise CourseError(f"{source} holds only {only.name}; name that zip instead")
 
         if unpacked.exists():
             shutil.rmtree(unpacked)
         submissions, total = [], 0
-        for number, pile in enumerate(_piles(found, late, matcher)):
+        for number, owner in enumerate(sorted(files, key=lambda each: each.label)):
             own_files = Unpacked(unpacked / str(number))
-            own_files.add(pile.entries)
-            submissions.append(_submission(pile, own_files))
+            own_files.add(files[owner])
+            submissions.append(_submission(owner, found[owner], own_files, matcher))
             if (total := total + own_files.size) > archives.MAX_CLASS:
                 limit = archives.MAX_CLASS // 10**9
                 raise CourseError(f"{source} is over the limit of {limit} GB a class")

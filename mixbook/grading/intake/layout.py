@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mixbook.grading.intake.archives import Entry
 from mixbook.grading.intake.matching import Matcher
 from mixbook.grading.intake.owners import (
     HANDED_IN,
+    LmsName,
     Owner,
-    canvas_owner,
+    canvas_names,
     file_owner,
-    moodle_owner,
+    is_anonymous,
+    moodle_name,
     telling_words,
 )
 
@@ -32,6 +34,16 @@ def _is_work(entry: Entry) -> bool:
 
 
 @dataclass(frozen=True)
+class Part:
+    """A file or folder of one owner. `lms` is what its name says, if an LMS gave that."""
+
+    owner: Owner
+    entries: list[Entry]
+    depth: int
+    lms: LmsName | None = None
+
+
+@dataclass(frozen=True)
 class Layout:
     """The rules for one download. `title` is its own name, which a wrapping folder may repeat."""
 
@@ -41,30 +53,43 @@ class Layout:
     title: str
     zipped: bool
 
-    def sort(self, entries: list[Entry], depth: int = 0) -> Iterator[tuple[Owner, list[Entry]]]:
+    def sort(self, entries: list[Entry], depth: int = 0) -> Iterator[Part]:
         """Yield owners with their files. One owner may come several times."""
         files, folders = _children(entries, depth)
         if "submitted" in folders and {"source", "release", "autograded"} & set(folders):
             files, folders = [], {"submitted": folders["submitted"]}  # a whole nbgrader course
         for entry in files:
-            if owner := self._file_owner(entry):
-                yield owner, [entry]
+            if lms := self._lms_name(entry.parts[-1]):
+                yield Part(lms.owner, [replace(entry, original=lms.original)], depth, lms)
+            elif owner := self._file_owner(entry):
+                yield Part(owner, [entry], depth)
         alone = len(folders) == 1 and not any(entry.is_notebook() for entry in files)
         for name, inside in folders.items():
-            if owner := self._lms_owner(name):
-                yield owner, inside
+            if lms := self._lms_name(name):
+                yield Part(lms.owner, inside, depth, lms)
             elif self._holds_a_class(name, inside, depth + 1, alone):
                 yield from self.sort(inside, depth + 1)
             else:
-                yield Owner(name), [each for each in inside if not self._is_other_work(each)]
+                own = [each for each in inside if not self._is_other_work(each)]
+                yield Part(Owner(name), own, depth)
 
-    def _lms_owner(self, name: str) -> Owner | None:
-        return moodle_owner(name) or canvas_owner(name, self.assignment)
+    def _lms_name(self, name: str) -> LmsName | None:
+        if moodle := moodle_name(name):
+            return moodle
+        readings = list(canvas_names(name))
+        known = [each for each in readings if self.matcher.has_account(each.owner)]
+        # hw_1_2024_kim.ipynb is not Canvas's. Its file ids are far more numerous than its users.
+        likely = [
+            each
+            for each in readings
+            if is_anonymous(each.owner) or telling_words(each.owner.name, self.assignment)
+        ]
+        likely.sort(key=lambda each: int(each.owner.lms_id or 0) > each.file_id)
+        is_own = readings and readings[0] not in likely
+        return next(iter(known + ([] if is_own else likely)), None)
 
     def _file_owner(self, entry: Entry) -> Owner | None:
         name = entry.parts[-1]
-        if owner := self._lms_owner(name):
-            return owner
         if (
             entry.refusal
             or entry.is_notebook()
@@ -97,17 +122,19 @@ class Layout:
 
     def _holds_a_class(self, name: str, inside: list[Entry], depth: int, alone: bool) -> bool:
         """Whether a folder wraps the class or a section of it, and is not one student's."""
-        if depth > 8 or self.matcher.candidates(Owner(name)):
+        if depth > 8 or self.matcher.knows(Owner(name)):
             return False
         files, folders = _children(inside, depth)
-        if any(map(moodle_owner, [*folders, *(entry.parts[-1] for entry in files)])):
+        if any(map(moodle_name, [*folders, *(entry.parts[-1] for entry in files)])):
             return True
         # A student's own plot_1_2_a.png has the form of Canvas's names too.
-        from_canvas = {self._lms_owner(entry.parts[-1]) for entry in files if _is_work(entry)}
+        names = (self._lms_name(entry.parts[-1]) for entry in files if _is_work(entry))
+        from_canvas = {each and each.owner for each in names}
         if None not in from_canvas and len(from_canvas) > (0 if alone else 1):
             return True
         loose, nested = self._owners(files, folders)
         listed = {row for owner in loose | nested for row in self.matcher.candidates(owner)}
+        listed |= {owner.label for owner in loose | nested if self.matcher.members(owner)}
         if len(listed) > 1 or (listed and not loose):
             return True
         if not alone:

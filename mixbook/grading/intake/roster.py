@@ -1,12 +1,12 @@
 """The class list: a plain table, a Canvas or Moodle gradebook, or Moodle's grading worksheet."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mixbook import numerals
 from mixbook.course import CourseError
-from mixbook.grading.intake.owners import words
+from mixbook.grading.intake.owners import is_test_student, words
 from mixbook.spreadsheet import read_table
 
 # Headers are compared in lower case, without spaces or punctuation. The first one present counts.
@@ -20,12 +20,20 @@ HEADERS = {
     "given": "firstname givenname forename first 이름",
     "family": "lastname surname familyname last 성",
     "student": "student 학생",
-    "status": "status 상태",
+    "canvas": "canvasuserid",
 }
-KNOWN = {header for role in HEADERS if role != "status" for header in HEADERS[role].split()}
+KNOWN = {header for headers in HEADERS.values() for header in headers.split()}
+# Columns that do not name a student.
+DETAILS = {
+    "status": "status 상태",
+    "group": "group groupname groups team teamname 조 조이름 조명 팀 팀명 팀이름 그룹 그룹명 모둠",
+    "maximum": "maximumgrade 최고성적 최대성적 최고점수",
+    "scale": "scale 척도",
+}
+ROLES = {role: headers.split() for role, headers in (HEADERS | DETAILS).items()}
 # Rows that Canvas adds to a gradebook, and a sum or remark below a list.
 NOT_A_STUDENT = re.compile(
-    r"(points possible|student, test|test student|totals?|sum|average|합계|총계|총원|평균)"
+    r"(points possible|totals?|sum|average|합계|총계|총원|평균)"
     r"(\W+\d.*|:)?|#.*",
     re.IGNORECASE,
 )
@@ -42,7 +50,40 @@ class Row:
     email: str = ""
     lms_id: str = ""
     late: bool = False
+    group: str = ""
     cells: dict[str, str] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The class by id, each made safe as a file name, and what an LMS's table says besides.
+
+    Attributes
+    ----------
+    points
+        Canvas's row "Points Possible", by header.
+    test_students
+        Canvas's ids for the student that it makes up for an instructor's trials.
+    maximum, has_scale
+        From Moodle's worksheet: the highest grade, or whether grades are words on a scale.
+    """
+
+    rows: dict[str, Row] = field(default_factory=dict)
+    points: dict[str, str] = field(default_factory=dict)
+    test_students: frozenset[str] = frozenset()
+    maximum: float | None = None
+    has_scale: bool = False
+
+    @property
+    def headers(self) -> list[str]:
+        """The headers of all the columns."""
+        return next((list(row.cells) for row in self.rows.values()), [])
+
+
+def number(text: str) -> float | None:
+    """Return a grade as an LMS writes it, with a decimal point or comma."""
+    value = numerals.parse(text, "point")
+    return numerals.parse(text, "comma") if value is None else value
 
 
 def safe_id(text: str) -> str:
@@ -55,7 +96,9 @@ def safe_id(text: str) -> str:
 def _plain(header: str) -> str:
     """Reduce a header to a known one, also where it has two languages, as 학번(ID) does."""
     forms = ("".join(words(part)) for part in (header, *re.split(r"[(/]", header)[:1]))
-    return next((form for form in forms if form in KNOWN), "".join(words(header)))
+    # Canvas ends an assignment's title with its id, so "Team (12)" is no column of groups.
+    known = KNOWN.union(*ROLES.values()) if not re.search(r"\(\d+\)$", header) else ()
+    return next((form for form in forms if form in known), "".join(words(header)))
 
 
 def _columns(path: Path, headers: list[str]) -> dict[str, int]:
@@ -65,8 +108,10 @@ def _columns(path: Path, headers: list[str]) -> dict[str, int]:
     if "section" in plain and "id" in plain and {"sisloginid", "sisuserid"} & set(plain):
         columns["canvas"] = plain.index("id")
         plain[columns["canvas"]] = ""
-    for role, choices in HEADERS.items():
-        if header := next((each for each in choices.split() if each in plain), None):
+    if "canvasuserid" in plain and "userid" in plain:  # Canvas's list of a group set
+        plain[plain.index("userid")] = "sisuserid"
+    for role, choices in ROLES.items():
+        if header := next((each for each in choices if each in plain), None):
             if plain.count(header) > 1:
                 raise CourseError(f"{path} has two columns headed {headers[plain.index(header)]}")
             columns[role] = plain.index(header)
@@ -88,10 +133,29 @@ def _row(cell: dict[str, str], cells: dict[str, str]) -> Row:
     ids = (cell["number"], cell["login"], cell["email"], cell["canvas"], cell["participant"], name)
     late = bool(participant and re.search(r"\blate\b|늦", cell["status"]))
     first = next(filter(None, ids), "")
-    return Row(first, name, cell["number"], cell["login"], cell["email"], lms_id, late, cells)
+    ways_to_name = cell["number"], cell["login"], cell["email"], lms_id
+    return Row(first, name, *ways_to_name, late, cell["group"], cells)
 
 
-def _rows(path: Path) -> Iterator[tuple[int, Row]]:
+def _student_number(path: Path, line: int, text: str) -> str:
+    # Spreadsheets and scripts write 00123 as '00123 or ="00123", and 123 as 123.0.
+    text = re.sub(r"""^(?:'|=")(\d+)"?$|^(\d+)\.0$""", r"\1\2", text)
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE):
+        raise CourseError(
+            f"{path}, line {line}: a spreadsheet has rounded the id to {text}; "
+            "format the column as text and save it again"
+        )
+    return text
+
+
+def _is_test_student(row: Row) -> bool:
+    """Whatever the language, Canvas gives it no number and a SHA-1 digest for a login."""
+    has_digest = row.lms_id.isdigit() and re.fullmatch("[0-9a-f]{40}", row.login)
+    return not row.number and bool(has_digest or is_test_student(row.name))
+
+
+def read_roster(path: Path) -> Roster:
+    """Read the class list. A repeated row counts once."""
     table = read_table(path, lambda cell: _plain(cell) in KNOWN)
     headers = list(table.columns)
     if not headers:
@@ -100,32 +164,27 @@ def _rows(path: Path) -> Iterator[tuple[int, Row]]:
             "head a column 'student id', 'name', 'email', '학번' or '이름'"
         )
     columns = _columns(path, headers)
-    for line, *values in table.itertuples(name=None):
-        cell = dict.fromkeys([*HEADERS, "canvas"], "")
-        cell |= {role: values[i] for role, i in columns.items()}
-        # Spreadsheets and scripts write 00123 as '00123 or ="00123", and 123 as 123.0.
-        cell["number"] = re.sub(r"""^(?:'|=")(\d+)"?$|^(\d+)\.0$""", r"\1\2", cell["number"])
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", cell["number"], re.IGNORECASE):
-            raise CourseError(
-                f"{path}, line {line}: a spreadsheet has rounded the id to {cell['number']}; "
-                "format the column as text and save it again"
-            )
-        row = _row(cell, dict(zip(headers, values, strict=True)))
-        is_extra = NOT_A_STUDENT.fullmatch(next(filter(None, values)))
-        if words(row.id) and not is_extra:
-            yield line, row
-
-
-def read_roster(path: Path) -> dict[str, Row]:
-    """Return the class by id, each made safe as a file name. A repeated row counts once."""
     seen: dict[str, tuple[int, Row]] = {}
-    for line, row in _rows(path):
-        first_line, first = seen.setdefault(safe_id(row.id).casefold(), (line, row))
-        if first_line != line and (first != row or row.id == row.name):
-            raise CourseError(
-                f"{path}, lines {first_line} and {line}: two students are both {row.id!r}; "
-                "give each an id of their own"
-            )
+    points, tests, maximum = {}, set(), None
+    for line, *values in table.itertuples(name=None):
+        cell = dict.fromkeys(ROLES, "") | {role: values[i] for role, i in columns.items()}
+        cell["number"] = _student_number(path, line, cell["number"])
+        row = _row(cell, dict(zip(headers, values, strict=True)))
+        label = next(filter(None, values))
+        if label.casefold() == "points possible":
+            points = row.cells
+        elif _is_test_student(row):
+            tests.add(row.lms_id)
+        elif words(row.id) and not NOT_A_STUDENT.fullmatch(label):
+            maximum = maximum or number(cell["maximum"])
+            first_line, first = seen.setdefault(safe_id(row.id).casefold(), (line, row))
+            if first_line != line and (first != row or row.id == row.name):
+                raise CourseError(
+                    f"{path}, lines {first_line} and {line}: two students are both {row.id!r}; "
+                    "give each an id of their own"
+                )
     if not seen:
         raise CourseError(f"{path} lists no students")
-    return {safe_id(row.id): row for _, row in seen.values()}
+    rows = {safe_id(row.id): row for _, row in seen.values()}
+    has_scale = {"participant", "scale"} <= set(columns)
+    return Roster(rows, points, frozenset(tests - {""}), maximum, has_scale)

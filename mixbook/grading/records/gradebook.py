@@ -1,173 +1,208 @@
-"""nbgrader's gradebook: automatic scores go in, and people's marks come out."""
+"""The gradebook: the marks that people have saved, and the class that they apply to."""
 
-import hashlib
-import re
-from collections.abc import Collection
-from copy import deepcopy
-from dataclasses import replace
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
-
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from nbgrader import api, dbutil
-from nbgrader.preprocessors import SaveCells
-from sqlalchemy import URL, Connection, Row, Table, create_engine, select
 
 from mixbook.course import CourseError
-from mixbook.grading.judging.assignment import Assignment
-from mixbook.grading.records.results import Result, Student
+from mixbook.grading.records import nbgrader_tables
+from mixbook.grading.records.results import Mark, Status, Student
+from mixbook.grading.records.store import Store
+from mixbook.grading.records.term import Record, Term
+from mixbook.grading.records.verdicts import Part
 
-UNSAFE = re.compile(r"[^\w .,@-]")
-
-
-def nbgrader_id(student: Student) -> str:
-    """Return an id that Formgrader, which does not escape it, can put in a page or a URL."""
-    if not UNSAFE.search(student.id):
-        return student.id
-    return f"{UNSAFE.sub('_', student.id)}-{hashlib.sha256(student.id.encode()).hexdigest()[:6]}"
+PATIENCE = 20  # seconds for which to wait for another writer
 
 
-def _url(path: Path) -> Any:
-    return URL.create("sqlite", database=str(path))
+def _record(text: str) -> Record:
+    data = json.loads(text)
+    typed = {"student": Student(**data["student"]), "status": Status(data["status"])}
+    return Record(**data | typed | {"notes": tuple(data["notes"])})
 
 
-def _create(path: Path) -> None:
-    """Write an empty gradebook. nbgrader would run `alembic` for it, which need not be on PATH."""
-    draft = path.with_suffix(".part")
-    draft.unlink(missing_ok=True)
-    engine = create_engine(_url(draft))
-    with engine.begin() as db:
-        api.Base.metadata.create_all(db)
-        MigrationContext.configure(db).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
-    engine.dispose()
-    draft.replace(path)
+class Gradebook:
+    """One transaction on a folder's gradebook."""
+
+    def __init__(self, db: sqlite3.Connection, assignment: str) -> None:
+        self.db, self.assignment = db, assignment
+
+    def _column(self, query: str, *values: object) -> list:
+        return [value for (value,) in self.db.execute(query, values)]
+
+    @property
+    def has_tables(self) -> bool:
+        """Whether the tables of format 2 are there."""
+        return bool(self._column("SELECT 1 FROM sqlite_master WHERE name = 'mixbook_mark'"))
+
+    def add_tables(self) -> None:
+        """Add the tables of format 2. `executescript` would end the transaction."""
+        statement = ""
+        for line in Path(__file__).with_name("schema.sql").read_text("utf-8").splitlines(True):
+            if sqlite3.complete_statement(statement := statement + line):
+                self.db.execute(statement)
+                statement = ""
+
+    def records(self) -> list[Record]:
+        """Return the class, by id."""
+        return list(map(_record, self._column("SELECT record FROM mixbook_student ORDER BY id")))
+
+    def record(self, student: str) -> Record | None:
+        """Return one student's row."""
+        rows = self._column("SELECT record FROM mixbook_student WHERE id = ?", student)
+        return _record(rows[0]) if rows else None
+
+    def sharing(self, submission: str) -> list[Record]:
+        """Return the students for whom a submission counts."""
+        query = "SELECT record FROM mixbook_student WHERE submission = ? ORDER BY id"
+        return list(map(_record, self._column(query, submission)))
+
+    def _stored(self, column: str, submission: str) -> str:
+        query = f"SELECT {column} FROM mixbook_submission WHERE id = ?"
+        if not (rows := self._column(query, submission)):
+            raise CourseError(f"the folder holds no submission {submission!r}")
+        return rows[0]
+
+    def author(self, submission: str) -> Student:
+        """Return a student who made a submission, whether or not it counts."""
+        return Student(**json.loads(self._stored("student", submission)))
+
+    def parts(self, submission: str) -> dict[str, Part]:
+        """Return a submission's tasks and written answers."""
+        stored = json.loads(self._stored("parts", submission))
+        return {name: Part(*each) for name, each in stored.items()}
+
+    def marks(self, submission: str) -> dict[str, Mark]:
+        """Return each part's last mark on this very answer, or else its last on any, as stale."""
+        saved = self.db.execute(
+            "SELECT source, part, score, extra_credit, comment, is_stale FROM mixbook_source AS s "
+            "JOIN mixbook_mark AS m ON m.submission = source WHERE s.submission = ? "
+            "ORDER BY number",
+            (submission,),
+        ).fetchall()
+        answers = {each: self.parts(each) for each in {submission, *(row[0] for row in saved)}}
+        marks: dict[str, Mark] = {}
+        fitting = set()
+        for source, name, score, extra_credit, comment, is_stale in saved:
+            mark = Mark(score, extra_credit or 0.0, comment or "")
+            own, theirs = answers[submission].get(name), answers[source].get(name)
+            if own and theirs and own.answer == theirs.answer:
+                marks[name] = replace(mark, is_stale=bool(is_stale))
+                fitting.add(name)
+            elif name not in fitting:
+                marks[name] = replace(mark, is_stale=mark != Mark())
+            elif is_stale:
+                marks[name] = replace(marks[name], is_stale=True)
+        return marks
+
+    def is_flagged(self, submission: str) -> bool:
+        """Whether the marker's flag is up."""
+        flags = self._column(
+            "SELECT flagged FROM mixbook_source AS s JOIN mixbook_flag AS f "
+            "ON f.submission = source WHERE s.submission = ? ORDER BY number",
+            submission,
+        )
+        return bool(flags and flags[-1])
+
+    def _counting(self, source: str) -> list[str]:
+        """Return the submissions that count and that take the marks of `source`."""
+        return self._column(
+            "SELECT DISTINCT submission FROM mixbook_source JOIN mixbook_student "
+            "USING (submission) WHERE source = ?",
+            source,
+        )
+
+    def add_mark(self, submission: str, part: str, mark: Mark) -> None:
+        """Add a mark to the list, as it is."""
+        self.db.execute(
+            "INSERT INTO mixbook_mark (submission, part, score, extra_credit, comment, is_stale) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
+            (submission, part, mark.score, mark.extra_credit, mark.comment, mark.is_stale),
+        )
+
+    def add_flag(self, submission: str, flagged: bool) -> None:
+        """Add a raising or lowering of the flag to the list."""
+        query = "INSERT INTO mixbook_flag (submission, flagged) VALUES (?, ?)"
+        self.db.execute(query, (submission, flagged))
+
+    def save_mark(self, submission: str, part: str, mark: Mark) -> None:
+        """Save a mark. It is stale if the answer has been replaced while it was being marked."""
+        if not (own := self.parts(submission).get(part)):
+            raise CourseError(f"this submission has no part called {part!r}")
+        counting = self._counting(submission)
+        answers = {self.parts(each).get(part, own).answer for each in counting}
+        self.add_mark(
+            submission, part, replace(mark, is_stale=own.answer not in (answers or {own.answer}))
+        )
+        for each in counting:
+            self._show(each)
+
+    def set_flag(self, submission: str, flagged: bool) -> None:
+        """Raise or lower the marker's flag."""
+        self.parts(submission)  # refuses an unknown id
+        self.add_flag(submission, flagged)
+        for each in self._counting(submission):
+            self._show(each)
+
+    def _show(self, submission: str) -> None:
+        work = nbgrader_tables.Work(
+            submission, self.parts(submission), self.marks(submission), self.is_flagged(submission)
+        )
+        for record in self.sharing(submission):
+            nbgrader_tables.show(self.db, self.assignment, record.student, work)
+
+    def set_class(self, term: Term) -> None:
+        """Replace all that is derived."""
+        for table in ("student", "submission", "source"):
+            self.db.execute(f"DELETE FROM mixbook_{table}")
+        self.db.executemany(
+            "INSERT INTO mixbook_student VALUES (?, ?, ?)",
+            (
+                (key, each.submission, json.dumps(asdict(each)))
+                for key, each in term.records.items()
+            ),
+        )
+        authors = {
+            each.submission: Student(each.owner.label, each.owner.name)
+            for _, each in term.history.arrivals()
+        }
+        for person in term.people.values():
+            authors |= {sent.arrival.submission: person.student for sent in person.sent}
+        self.db.executemany(
+            "INSERT INTO mixbook_submission VALUES (?, ?, ?)",
+            (
+                (each, json.dumps(asdict(authors[each])), json.dumps(summary.parts))
+                for each, summary in term.summaries.items()
+            ),
+        )
+        self.db.executemany(
+            "INSERT INTO mixbook_source VALUES (?, ?)",
+            (
+                (each, source)
+                for each, sources in term.sources().items()
+                for source in sources
+                if source in term.summaries
+            ),
+        )
+        counted = {each.submission for each in term.records.values()} - {""}
+        parts = {name: p for each in counted for name, p in term.summaries[each].parts.items()}
+        nbgrader_tables.start(self.db, self.assignment, parts)
+        for submission in counted:
+            self._show(submission)
+        nbgrader_tables.finish(self.db)
 
 
-def register(out: Path, paper: Assignment) -> None:
-    """Create the gradebook if need be, and enter the assignment's cells and points."""
-    path = out / "gradebook.db"
-    if not path.exists():
-        _create(path)
-    with api.Gradebook(_url(path)) as gradebook:
-        gradebook.update_or_create_assignment(paper.name)
-    names = {"assignment": paper.name, "notebook": paper.name, "db_url": _url(path)}
+@contextmanager
+def transaction(store: Store, writing: bool = False) -> Iterator[Gradebook]:
+    """Open the gradebook. What is written takes effect at the end, all of it or none."""
+    if not store.gradebook.is_file():
+        raise CourseError(f"{store.gradebook} is missing; restore it or grade again")
     try:
-        SaveCells().preprocess(deepcopy(paper.releases["en"]), {"nbgrader": names})
-    except RuntimeError as error:
-        raise CourseError(
-            f"{paper.name} has gained or lost tasks since {out} was graded; use a new --out folder"
-        ) from error
-
-
-def _find(db: Connection, table: Table, **values: str) -> Row | None:
-    return db.execute(select(table).filter_by(**values)).first()
-
-
-def _ensure(db: Connection, table: Table, **values: str) -> Row:
-    if (row := _find(db, table, **values)) is None:
-        row = db.execute(table.insert().values(**values).returning(table)).one()
-    return row
-
-
-def _update(db: Connection, table: Table, row: Row, **values: object) -> None:
-    db.execute(table.update().filter_by(id=row.id).values(**values))
-
-
-class Marks:
-    """One assignment in the gradebook.
-
-    It uses nbgrader's tables directly. Loading one of its objects sums over the whole class,
-    which would make grading quadratic, and each of its calls is a transaction of its own.
-    """
-
-    grades, comments = api.Grade.__table__, api.Comment.__table__
-
-    def __init__(self, out: Path, assignment: str) -> None:
-        if not (out / "gradebook.db").is_file():
-            raise CourseError(f"{out / 'gradebook.db'} is missing; restore it or grade again")
-        self.gradebook = api.Gradebook(_url(out / "gradebook.db"))
-        notebook = self.gradebook.find_notebook(assignment, assignment)
-        self.notebook, self.assignment = notebook.id, notebook.assignment_id
-        self.graded = {cell.name: cell.id for cell in notebook.grade_cells}
-        self.answers = {cell.name: cell.id for cell in notebook.solution_cells}
-        self.gradebook.db.rollback()
-
-    def close(self) -> None:
-        """Release the database."""
-        self.gradebook.close()
-
-    def _submission(self, db: Connection, student: Student, get: Any) -> Row | None:
-        whose = {"assignment_id": self.assignment, "student_id": nbgrader_id(student)}
-        if not (handed := get(db, api.SubmittedAssignment.__table__, **whose)):
-            return None
-        which = {"notebook_id": self.notebook, "assignment_id": handed.id}
-        return get(db, api.SubmittedNotebook.__table__, **which)
-
-    def has(self, student: Student) -> bool:
-        """Whether the student's work has been entered."""
-        with self.gradebook.engine.connect() as db:
-            return self._submission(db, student, _find) is not None
-
-    def rename(self, old: Student, new: Student) -> None:
-        """Move a submission, with its marks, to a student who has none."""
-        table = api.SubmittedAssignment.__table__
-        with self.gradebook.engine.begin() as db:
-            if row := _find(db, table, assignment_id=self.assignment, student_id=nbgrader_id(old)):
-                person = _ensure(db, api.Student.__table__, id=nbgrader_id(new))
-                _update(db, table, row, student_id=person.id)
-
-    def enter(self, result: Result, changed: Collection[str]) -> None:
-        """Enter automatic scores. Marks stay, but those of `changed` answers are queried."""
-        scores: dict[str, float | None] = {task.name: task.score for task in result.tasks}
-        scores |= {answer.name: answer.score for answer in result.written}
-        with self.gradebook.engine.begin() as db:
-            person = _ensure(db, api.Student.__table__, id=nbgrader_id(result.student))
-            name = UNSAFE.sub(" ", result.student.name) or None
-            _update(db, api.Student.__table__, person, last_name=name)
-            submission = self._submission(db, result.student, _ensure)
-            assert submission
-            for cell in self.answers.values():
-                _ensure(db, self.comments, cell_id=cell, notebook_id=submission.id)
-            for name, score in scores.items():
-                grade = _ensure(
-                    db, self.grades, cell_id=self.graded[name], notebook_id=submission.id
-                )
-                if grade.manual_score is None:
-                    due = score is None
-                else:
-                    due = grade.needs_manual_grade or name in changed
-                _update(db, self.grades, grade, auto_score=score, needs_manual_grade=due)
-
-    def apply(self, result: Result) -> Result:
-        """Return `result` with the marks, extra credit and comments that people have entered."""
-        notes = list(result.notes)
-        with self.gradebook.engine.connect() as db:
-            if not (submission := self._submission(db, result.student, _find)):
-                raise CourseError(f"{result.student.id} is not in the gradebook; grade again")
-
-            def marked(name: str, points: float, answer: str) -> tuple[Any, str]:
-                grade = _find(db, self.grades, cell_id=self.graded[name], notebook_id=submission.id)
-                said = _find(
-                    db, self.comments, cell_id=self.answers[answer], notebook_id=submission.id
-                )
-                assert grade and said
-                score = grade.auto_score if grade.manual_score is None else grade.manual_score
-                if grade.manual_score is not None and grade.needs_manual_grade:
-                    notes.append(f"{name} has changed since it was marked; the mark was kept")
-                if score is not None and not 0 <= score <= points:
-                    notes.append(f"{name} was marked {score:g} out of {points:g}")
-                total = None if score is None else score + (grade.extra_credit or 0)
-                return total, said.manual_comment or ""
-
-            tasks, written = [], []
-            for task in result.tasks:
-                score, comment = marked(task.name, task.points, f"{task.name}-answer")
-                feedback = "\n".join(filter(None, (task.feedback, comment)))
-                tasks.append(replace(task, score=score, feedback=feedback))
-            for answer in result.written:
-                score, comment = marked(answer.name, answer.points, answer.name)
-                written.append(replace(answer, score=score, comment=comment))
-        if submission.flagged:
-            notes.append("flagged in Formgrader")
-        return replace(result, tasks=tuple(tasks), written=tuple(written), notes=tuple(notes))
+        with closing(sqlite3.connect(store.gradebook, PATIENCE, isolation_level=None)) as db:
+            db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            yield Gradebook(db, store.assignment)
+            db.execute("COMMIT")
+    except (sqlite3.Error, UnicodeEncodeError) as error:
+        raise CourseError(f"cannot use {store.gradebook}: {error}") from error

@@ -1,18 +1,25 @@
-"""What the grader keeps under ``--out``. Every file appears whole or not at all."""
+"""The files that a grading folder keeps. Each appears whole or not at all."""
 
 import fcntl
+import hashlib
 import json
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from mixbook.course import CourseError
-from mixbook.grading.records.results import Result, Status, Student, TaskResult, WrittenAnswer
 
-FORMAT = 1
+FORMAT = 2
+# Students' names, grades and right answers must not reach a repository by `git add .`.
+PRIVATE = (
+    *(".reports", ".lock", ".work/", "gradebook.*", "records/", "submitted/", "verdicts/"),
+    *("feedback/", "edited/", "grades.*", "canvas.csv", "moodle*.csv", "report.html"),
+    *("changes.csv", "history.csv"),
+)
 _held: set[Path] = set()
 
 
@@ -37,81 +44,93 @@ def locked(out: Path) -> Iterator[None]:
             _held.remove(out)
 
 
+def digest(*parts: object) -> str:
+    """Return a digest of texts, numbers and sequences of them."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def file_digest(path: Path) -> str:
+    """Return a digest of a file's bytes."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def write_file(path: Path, content: bytes) -> None:
     """Replace a file in one step."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".part")
+    draft = path.with_name(f"{path.name}.part")
     draft.write_bytes(content)
     draft.replace(path)
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """A result, a digest of all that it depends on, and a digest of each answer last graded."""
+def read_json(path: Path, remedy: str = "restore it from a backup") -> Any:
+    """Return what a file holds, or None if there is no such file."""
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValueError as error:
+        raise CourseError(f"{path} is damaged; {remedy}") from error
 
-    result: Result
-    inputs: str
-    answers: dict[str, str]
+
+def write_json(path: Path, data: Any) -> None:
+    """Replace a file with `data`."""
+    write_file(path, json.dumps(data).encode())
+
+
+def graded_assignments(out: Path) -> list[str]:
+    """Return the names of the assignments that have been graded into `out`."""
+    return sorted(path.stem for path in (out / "verdicts").glob("*.json"))
+
+
+@dataclass(frozen=True)
+class State:
+    """The folder's format, whether its last run finished, and how many runs have.
+
+    `format_1` gives the submission behind each of the gradebook's students at migration.
+    """
+
+    format: int = FORMAT
+    finished: bool = False
+    runs: int = 0
+    format_1: dict[str, str] = field(default_factory=dict)
 
 
 class Store:
-    """The files of one assignment in an output folder."""
+    """The paths of one assignment's folder, and the files that students handed in."""
 
     def __init__(self, out: Path, assignment: str) -> None:
         self.out, self.assignment = out, assignment
-        self.verdicts = out / "verdicts" / assignment
+        self.records = out / "records"
+        self.gradebook = out / "gradebook.db"
+        # Where every release looks for the format, so that an earlier one refuses this folder.
         self._state = out / "verdicts" / f"{assignment}.json"
 
-    def notebook(self, step: str, student: str) -> Path:
-        """Return where nbgrader looks for a "submitted" or "autograded" notebook."""
-        return self.out / step / student / self.assignment / f"{self.assignment}.ipynb"
-
-    @staticmethod
-    def _read(path: Path) -> dict[str, Any] | None:
-        try:
-            data = json.loads(path.read_bytes())
-        except FileNotFoundError:
-            return None
-        except ValueError as error:
-            raise CourseError(f"{path} is damaged; delete it and grade again") from error
+    def state(self) -> State:
+        """Return the state, which for a new folder is that of no finished run."""
+        if not (data := read_json(self._state)):
+            return State()
         if data["format"] > FORMAT:
-            raise CourseError(f"{path} was written by a later version of mixbook")
-        return data
+            raise CourseError(f"{self._state} was written by a later version of mixbook")
+        return State(**data) if data["format"] == FORMAT else State(1, data["finished"])
 
-    @staticmethod
-    def _write(path: Path, data: dict[str, Any]) -> None:
-        write_file(path, json.dumps({"format": FORMAT, **data}, indent=1).encode())
-
-    def state(self) -> dict[str, Any]:
-        """Return the digest of the "paper" last graded and whether that run "finished"."""
-        return self._read(self._state) or {}
-
-    def set_state(self, paper: str, finished: bool) -> None:
+    def set_state(self, state: State) -> None:
         """Record the start or the end of a run."""
-        self._write(self._state, {"paper": paper, "finished": finished})
+        write_json(self._state, asdict(state))
 
-    def students(self) -> list[str]:
-        """Return the id of everyone who has a verdict."""
-        return sorted(path.stem for path in self.verdicts.glob("*.json"))
+    def file(self, content: str) -> Path:
+        """Return the path of the kept file that has this digest."""
+        return self.records / "files" / content
 
-    def load(self, student: str) -> Verdict | None:
-        """Return a student's verdict, if there is one."""
-        if not (data := self._read(self.verdicts / f"{student}.json")):
-            return None
-        fields = data["result"]
-        fields |= {
-            "student": Student(**fields["student"]),
-            "status": Status(fields["status"]),
-            "tasks": tuple(TaskResult(**task) for task in fields["tasks"]),
-            "written": tuple(WrittenAnswer(**answer) for answer in fields["written"]),
-            "notes": tuple(fields["notes"]),
-        }
-        return Verdict(Result(**fields), data["inputs"], data["answers"])
+    def keep(self, path: Path) -> str:
+        """Keep a copy of a file, unless it is there already, and return its digest."""
+        content = file_digest(path)
+        if not (copy := self.file(content)).exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy.with_name("draft")).replace(copy)
+        return content
 
-    def save(self, verdict: Verdict) -> None:
-        """Keep a verdict."""
-        self._write(self.verdicts / f"{verdict.result.student.id}.json", asdict(verdict))
-
-    def forget(self, student: str) -> None:
-        """Drop a verdict."""
-        (self.verdicts / f"{student}.json").unlink()
+    def hide_from_git(self) -> None:
+        """Give the folder a ``.gitignore`` unless it has one."""
+        if not (ignore := self.out / ".gitignore").exists():
+            write_file(ignore, "".join(f"/{name}\n" for name in PRIVATE).encode())

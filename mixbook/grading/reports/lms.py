@@ -5,95 +5,95 @@ Only students with a total are listed: both gradebooks take an empty cell as an 
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from mixbook.grading.intake.owners import words
-from mixbook.grading.intake.roster import Row
+from mixbook.grading.intake.owners import is_participant
+from mixbook.grading.intake.roster import Roster, Row
+from mixbook.grading.records.results import Student
+from mixbook.grading.records.term import Term
 from mixbook.grading.reports.gradesheet import Grade
-from mixbook.grading.reports.outline import Outline
 from mixbook.grading.reports.outputs import Cell
 
 Table = Iterator[list[Cell]]
 
 
-def _headers(roster: Mapping[str, Row]) -> list[str]:
-    return next((list(row.cells) for row in roster.values()), [])
+@dataclass(frozen=True)
+class Total:
+    """A finished grade as a share of all the points, with the student's row of the roster."""
+
+    student: Student
+    row: Row
+    share: float
+
+    def out_of(self, maximum: float) -> float:
+        """Return the grade to the two decimals that both systems show."""
+        return round(self.share * maximum, 2)
 
 
-def _header(roster: Mapping[str, Row], pattern: str, default: str) -> str:
-    """Return the roster's own header that fits `pattern`, if exactly one does."""
-    found = [each for each in _headers(roster) if re.fullmatch(pattern, each, re.IGNORECASE)]
-    return found[0] if len(found) == 1 else default
-
-
-def shared_accounts(grades: Sequence[Grade]) -> set[str]:
-    """Return the LMS ids that have two rows, as after grading with two different rosters."""
-    rows = Counter(grade.student.lms_id for grade in grades if grade.student.lms_id)
-    return {lms_id for lms_id, count in rows.items() if count > 1}
-
-
-def _known(grades: Sequence[Grade], roster: Mapping[str, Row]) -> Iterator[tuple[Grade, Row]]:
-    """Yield the finished grades, each with its row of the roster or an empty one."""
-    doubles = shared_accounts(grades)
+def totals(grades: Sequence[Grade], term: Term, points: float) -> list[Total]:
+    """Return the finished grades of the students whom an LMS can be told about."""
+    rows, found = term.roster.rows, []
+    unknown = {key for key, person in term.people.items() if person.is_unknown}
+    # One account never gets two grades: the row that the roster names has it.
+    accounts = Counter(grade.student.lms_id for grade in grades if grade.student.id not in unknown)
     for grade in grades:
-        is_double = grade.student.lms_id in doubles and grade.student.id not in roster
-        if grade.total is not None and not is_double:
-            # With neither a roster nor an LMS's download, the folder's name is all there is.
-            number = "" if roster or grade.student.lms_id else grade.student.id
-            yield grade, roster.get(grade.student.id, Row(grade.student.id, number=number))
-
-
-def canvas_rows(grades: Sequence[Grade], roster: Mapping[str, Row], outline: Outline) -> Table:
-    """Yield the table for Grades > Import, as Canvas's lib/gradebook_importer.rb reads it."""
-    title = r"\W*".join(words(outline.name))
-    column = _header(roster, rf"(.*\W)?{title}(\W.*)? \(\d+\)", outline.name)
-    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]
-    yield ["Points Possible", "", "", "", "", outline.total_max]
-    names = Counter(grade.student.name for grade in grades)
-    for grade, row in _known(grades, roster):
         student = grade.student
+        is_double = student.lms_id and accounts[student.lms_id] > 1 and student.id not in rows
+        if grade.total is not None and not is_double and student.id not in unknown:
+            # With neither a roster nor an LMS's download, the folder's name is all there is.
+            number = "" if rows or student.lms_id else student.id
+            row = rows.get(student.id, Row("", number=number))
+            found.append(Total(student, row, grade.total / points))
+    return found
+
+
+def canvas_rows(finished: Sequence[Total], roster: Roster, column: str, maximum: float) -> Table:
+    """Yield the table for Grades > Import, as Canvas's lib/gradebook_importer.rb reads it."""
+    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]
+    # Canvas takes this number for the assignment's points from now on.
+    yield ["Points Possible", "", "", "", "", maximum]
+    names = Counter(row.name for row in roster.rows.values())
+    for total in finished:
+        student, row = total.student, total.row
         canvas_id = student.lms_id if student.lms_id.isdigit() else ""
         name = student.name or student.id
         # Where no id fits, Canvas takes the first student of that name.
         if not canvas_id and student.name and names[student.name] > 1:
             name = f"{name} ({student.id})"
-        if canvas_id or row.number or row.login or student.id in roster:
-            section = row.cells.get("Section", "")
-            yield [name, canvas_id, row.number, row.login or row.email, section, grade.total]
+        if canvas_id or row.number or row.id:
+            section, score = row.cells.get("Section", ""), total.out_of(maximum)
+            yield [name, canvas_id, row.number, row.login or row.email, section, score]
 
 
-def moodle_rows(grades: Sequence[Grade], roster: Mapping[str, Row], outline: Outline) -> Table:
+def moodle_rows(finished: Sequence[Total], column: str, maximum: float) -> Table:
     """Yield the table for Grades > Import > CSV file, which stops at a user it does not know."""
-    yield ["ID number", "Username", "Email address", "Full name", outline.name]
-    for grade, row in _known(grades, roster):
-        if row.number or row.login or row.email:
-            yield [row.number, row.login, row.email, grade.student.name, grade.total]
+    yield ["ID number", "Username", "Email address", "Full name", column]
+    for total in finished:
+        if (row := total.row).number or row.login or row.email:
+            yield [row.number, row.login, row.email, total.student.name, total.out_of(maximum)]
 
 
-def is_participant(grade: Grade) -> bool:
-    """Whether Moodle's id for this student in this assignment is known."""
-    return grade.student.lms_id.startswith("Participant ")
+def _header(roster: Roster, pattern: str, default: str) -> str:
+    """Return the roster's own header that fits `pattern`, if exactly one does."""
+    found = [each for each in roster.headers if re.fullmatch(pattern, each, re.IGNORECASE)]
+    return found[0] if len(found) == 1 else default
 
 
-def worksheet_rows(grades: Sequence[Grade], roster: Mapping[str, Row]) -> Table:
+def worksheet_rows(finished: Sequence[Total], roster: Roster, maximum: float) -> Table:
     """Yield Moodle's offline grading worksheet.
 
     Its importer, mod/assign/feedback/offline/importgradeslib.php, wants three headers and the
     word "Participant" in the instructor's language. A worksheet given as the roster supplies them.
     """
     identifier = _header(roster, "identifier|식별자", "Identifier")
-    is_worksheet = identifier in _headers(roster)
-    own = roster if is_worksheet else {}
+    own = roster if identifier in roster.headers else Roster()
     score = _header(own, "grade|성적", "Grade")
     modified = _header(own, r"last modified \(grade\)|.*수정.*\(성적\)", "Last modified (grade)")
-    example = next((row.cells[identifier] for row in own.values()), "Participant 1")
+    example = next((row.cells[identifier] for row in own.rows.values()), "Participant 1")
     yield [identifier, "Full name", score, modified]
-    for grade, row in _known(grades, own):
-        if is_participant(grade):
-            participant = example.rstrip("0123456789") + grade.student.lms_id.split()[-1]
-            yield [
-                participant,
-                grade.student.name,
-                grade.total,
-                row.cells.get(modified, "").strip("-"),
-            ]
+    for total in finished:
+        if is_participant(total.student.lms_id):
+            participant = example.rstrip("0123456789") + total.student.lms_id.split()[-1]
+            when = total.row.cells.get(modified, "").strip("-")
+            yield [participant, total.student.name, total.out_of(maximum), when]

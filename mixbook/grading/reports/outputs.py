@@ -1,22 +1,19 @@
 """Writing the reports so that none is ever half written, and no edit to one is lost."""
 
 import csv
-import hashlib
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+
+from mixbook.grading.records.store import file_digest
 
 STATE = ".reports"
 
 Cell = str | float | None
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _csv_cell(value: Cell) -> str:
@@ -40,27 +37,37 @@ class Outputs:
         lines = self.record.read_text("utf-8").splitlines() if self.record.exists() else []
         self.ours = {tuple(json.loads(line)) for line in lines if line.endswith("]")}
         self.written: dict[str, str] = {}
-        self.kept: list[tuple[str, Path]] = []
 
     def _keep_if_edited(self, name: str) -> None:
         path = self.out / name
-        if path.exists() and (name, _digest(path)) not in self.ours:
+        if path.exists() and (name, file_digest(path)) not in self.ours:
             copies = (self.out / "edited" / f"{path.stem}-{n}{path.suffix}" for n in count(1))
             copy = next(each for each in copies if not each.exists())
             copy.parent.mkdir(exist_ok=True)
-            self.kept.append((name, path.rename(copy)))
+            print(
+                f"{name} had been edited. Your version is now {path.rename(copy)}; "
+                "the new reports do not include its changes.",
+                file=sys.stderr,
+            )
+
+    def _record(self, name: str, content: Path) -> None:
+        self.written[name] = file_digest(content)
+        with self.record.open("a", encoding="utf-8") as record:
+            print(json.dumps([name, self.written[name]]), file=record)
+
+    def adopt(self, path: Path) -> None:
+        """Take a file that an earlier version wrote for an unedited report."""
+        self._record(path.relative_to(self.out).as_posix(), path)
 
     @contextmanager
     def replacing(self, name: str) -> Iterator[Path]:
         """Yield a path to write to, which then takes the place of the report `name`."""
         draft = self.record.with_name("draft")
         yield draft
-        self.written[name] = _digest(draft)
         # Recorded first, so that after a kill our own file is not taken for an edited one.
-        with self.record.open("a", encoding="utf-8") as record:
-            print(json.dumps([name, self.written[name]]), file=record)
+        self._record(name, draft)
         self._keep_if_edited(name)
-        (self.out / name).parent.mkdir(exist_ok=True)
+        (self.out / name).parent.mkdir(parents=True, exist_ok=True)
         draft.replace(self.out / name)
 
     def write_text(self, name: str, text: str) -> None:
@@ -81,6 +88,9 @@ class Outputs:
         for name in {name for name, _ in self.ours} - set(self.written):
             self._keep_if_edited(name)
             (self.out / name).unlink(missing_ok=True)
+            with suppress(OSError):  # a folder that still holds something
+                for folder in Path(name).parents[:-1]:
+                    (self.out / folder).rmdir()
         draft = self.record.with_name("draft")
         draft.write_text("".join(f"{json.dumps(each)}\n" for each in self.written.items()), "utf-8")
         draft.replace(self.record)

@@ -1,102 +1,75 @@
 """Writing every report from a class's results."""
 
-import json
 import shutil
-import sys
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from mixbook.assignments.key import load_key
-from mixbook.course import CourseError
-from mixbook.grading.intake.roster import read_roster
+from mixbook.grading.records.nbgrader_tables import nbgrader_id
 from mixbook.grading.records.results import Result
-from mixbook.grading.reports import lms
+from mixbook.grading.records.store import Store
+from mixbook.grading.records.term import Term
+from mixbook.grading.reports import ledger
 from mixbook.grading.reports.gradesheet import Grade, grade_rows, write_xlsx
+from mixbook.grading.reports.imports import write_canvas, write_moodle
 from mixbook.grading.reports.outline import read_outline
-from mixbook.grading.reports.outputs import STATE, Outputs
+from mixbook.grading.reports.outputs import Outputs
 from mixbook.grading.reports.pages import class_report, feedback_page
 
-# Students' names, grades and right answers must not reach a repository by `git add .`.
-PRIVATE = (
-    *(STATE, ".lock", "gradebook.db", "submitted/", "autograded/", "verdicts/", "feedback/"),
-    *("edited/", "grades.*", "canvas.csv", "moodle*.csv", "report.html"),
-)
+
+@dataclass(frozen=True)
+class Published:
+    """The grades, and the sentences for the instructor other than those on changed scores."""
+
+    grades: list[Grade]
+    notices: list[str]
 
 
-def _remember(out: Path, assignment: str, roster: Path | None) -> None:
-    """Keep what `recall` needs, with a copy of the roster, whose original may move."""
-    copy = out / STATE / "roster"
-    if roster and roster.resolve() != copy.resolve():
-        shutil.copyfile(roster, copy)
-    settings = {"assignment": assignment, "roster": roster is not None}
-    (out / STATE / "settings.json").write_text(json.dumps(settings), "utf-8")
+def _write_notebooks(outputs: Outputs, store: Store, term: Term) -> None:
+    """Copy each notebook that counts, with its modules, to where nbgrader would have it."""
+    name = store.assignment
+    for key, now in term.standings.items():
+        if now.counted and (arrival := now.counted.arrival).is_whole(store):
+            folder = f"submitted/{nbgrader_id(term.records[key].student)}/{name}"
+            notebook = (f"{name}.ipynb", term.summaries[arrival.submission].notebook)
+            # A module's name is the student's text, so only one that Python could import is used.
+            modules = [
+                (path, content)
+                for path, content in arrival.helpers
+                if len(path.encode()) < 200 and path[:-3].replace("/", "_").isidentifier()
+            ]
+            for path, content in (notebook, *modules):
+                with outputs.replacing(f"{folder}/{path}") as draft:
+                    shutil.copyfile(store.file(content), draft)
 
 
-def recall(out: Path) -> tuple[str, Path | None]:
-    """Return the assignment and the roster with which the reports in `out` were last written."""
-    try:
-        settings = json.loads((out / STATE / "settings.json").read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValueError) as error:
-        raise CourseError(
-            f"{out} holds no finished grading; name the --out folder of `mixbook grade`"
-        ) from error
-    return settings["assignment"], out / STATE / "roster" if settings["roster"] else None
-
-
-def publish(
-    root: Path, assignment: str, results: Iterable[Result], out: Path, roster: Path | None
-) -> None:
+def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> Published:
     """Write the grades, the files for Canvas and Moodle, the feedback and the class report.
 
     `results` is read once, and only the scores of each are kept. An earlier report that someone
-    has edited is moved to ``out/edited``, and a line on standard error says so.
+    has edited is moved to ``edited/``.
     """
-    outline = read_outline(root, assignment)
-    rows = read_roster(roster) if roster else {}
-    outputs = Outputs(out)
-    _remember(out, assignment, roster)
-    if not (out / ".gitignore").exists():
-        (out / ".gitignore").write_text("".join(f"/{name}\n" for name in PRIVATE), "utf-8")
+    outline, outputs = read_outline(root, store.assignment), Outputs(store.out)
     grades = []
-    failures: Counter[tuple[str, str, str]] = Counter()
-    try:
-        for result in results:
-            grade = Grade.of(result, outline)
-            grades.append(grade)
-            page = feedback_page(result, grade, outline)
-            outputs.write_text(f"feedback/{result.student.id}.html", page)
-            lost = (task for task in result.tasks if task.fault and grade.auto is not None)
-            failures.update((task.name, task.fault, task.mistake) for task in lost)
-        grades.sort(key=lambda grade: grade.student.id)
-        doubles = lms.shared_accounts(grades)
-        for i, grade in enumerate(grades):
-            if grade.student.lms_id in doubles:
-                note = f"another row is also the LMS's user {grade.student.lms_id}"
-                grades[i] = replace(grade, notes=(*grade.notes, note))
-
-        outputs.write_csv("grades.csv", grade_rows(grades, outline))
-        with outputs.replacing("grades.xlsx") as draft:
-            write_xlsx(draft, grade_rows(grades, outline))
-        outputs.write_csv("canvas.csv", lms.canvas_rows(grades, rows, outline))
-        outputs.write_csv("moodle.csv", lms.moodle_rows(grades, rows, outline))
-        if any(map(lms.is_participant, grades)):
-            outputs.write_csv("moodle-worksheet.csv", lms.worksheet_rows(grades, rows))
-        edited = sorted(path.name for path in (out / "edited").glob("*"))
-        report = class_report(grades, failures, outline, load_key(root, assignment), edited)
-        outputs.write_text("report.html", report)
-        outputs.finish()
-    finally:
-        for name, copy in outputs.kept:
-            print(
-                f"{name} had been edited. Your version is now {copy}; "
-                "the new reports do not include its changes.",
-                file=sys.stderr,
-            )
-    if unmarked := sum(grade.auto is not None and grade.total is None for grade in grades):
-        print(
-            f"Without a total until their written work is marked: {unmarked}. "
-            "Run mixbook mark, then mixbook export.",
-            file=sys.stderr,
-        )
+    for result in results:
+        grades.append(Grade.of(result, outline))
+        page = feedback_page(result, grades[-1], outline)
+        outputs.write_text(f"feedback/{result.student.id}.html", page)
+    outputs.write_csv("grades.csv", grade_rows(grades, outline))
+    with outputs.replacing("grades.xlsx") as draft:
+        write_xlsx(draft, grade_rows(grades, outline))
+    outputs.write_csv("history.csv", ledger.history_rows(term))
+    if changes := [ledger.change_notice(*each) for each in term.changes()]:
+        outputs.write_csv("changes.csv", ledger.change_rows(term))
+    _write_notebooks(outputs, store, term)
+    notices = list(ledger.notices(term))
+    notices += write_moodle(outputs, store, term, grades, outline.total_max)
+    canvas = list(write_canvas(outputs, store, term, grades, outline.total_max))
+    is_canvas = any(grade.student.lms_id.isdigit() for grade in grades)
+    edited = sorted(path.name for path in (store.out / "edited").glob("*"))
+    shown = [*notices, *(canvas if is_canvas else ()), *changes]
+    report = class_report(grades, outline, load_key(root, store.assignment), edited, shown)
+    outputs.write_text("report.html", report)
+    outputs.finish()
+    return Published(grades, notices + canvas)

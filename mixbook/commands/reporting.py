@@ -1,0 +1,80 @@
+"""What ``mixbook grade`` and ``mixbook export`` share: the kept options and the summary."""
+
+import math
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections import Counter
+from pathlib import Path
+
+from mixbook.course import CourseError
+from mixbook.grading.records import decisions
+from mixbook.grading.records.folder import read_results
+from mixbook.grading.records.history import History
+from mixbook.grading.records.results import Status
+from mixbook.grading.records.store import Store
+from mixbook.grading.records.term import Term
+from mixbook.grading.reports.canvas_column import find_column
+from mixbook.grading.reports.publish import publish
+
+
+def say(line: str) -> None:
+    """Print to standard error. Names are the students' text, and a terminal obeys controls."""
+    print("".join(c if c.isprintable() else "?" for c in line), file=sys.stderr, flush=True)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the options that a folder remembers."""
+    add = parser.add_argument_group("kept for later runs").add_argument
+    add("--roster", type=Path, metavar="FILE", help="the class list, as CSV or xlsx")
+    add("--canvas-column", metavar="TITLE", help="the column of Canvas's gradebook to fill")
+    add(
+        "--lms-max", type=float, metavar="N", help="the LMS's maximum (default, or 0: the roster's)"
+    )
+    add(
+        "--group-work",
+        action=BooleanOptionalAction,
+        help="count what a student hands in for their whole group in the roster",
+    )
+
+
+def amend(arguments: Namespace, store: Store, history: History) -> list[str]:
+    """Put the options into the history, and return what to tell the instructor."""
+    notices = []
+    if arguments.roster and not decisions.use_roster(store, history, arguments.roster):
+        notices.append(
+            f"{arguments.roster} was NOT used: it names nobody who has handed in work. "
+            "The stored roster was kept."
+        )
+    if (column := arguments.canvas_column) is not None:
+        history.canvas_column = column and find_column(history.read_roster(store), column)
+    if arguments.lms_max is not None:
+        if not 0 <= arguments.lms_max < math.inf:
+            raise CourseError("--lms-max must be positive")
+        history.lms_max = arguments.lms_max
+    if arguments.group_work is not None:
+        history.group_work = arguments.group_work
+    if arguments.group_work and not any(r.group for r in history.read_roster(store).rows.values()):
+        raise CourseError("--group-work needs a roster with a column headed 'group'")
+    return notices
+
+
+def report(root: Path, store: Store, term: Term, notices: list[str]) -> Counter[Status]:
+    """Write the reports, sum them up on the terminal, and return the count of each status."""
+    published = publish(root, store, term, read_results(store.out))
+    for notice in (*published.notices, *notices):
+        say(notice)
+    grades = published.grades
+    if held := [grade.student.id for grade in grades if grade.status == Status.HELD]:
+        say(
+            f"Held, without a total until you score what could not be run: {', '.join(held)}. "
+            "Run mixbook mark, then mixbook export."
+        )
+    if unmarked := sum(bool(grade.scores) and grade.manual is None for grade in grades):
+        say(
+            f"Without a total until their written work is marked: {unmarked}. "
+            "Run mixbook mark, then mixbook export."
+        )
+    counts = Counter(grade.status for grade in grades)
+    print(", ".join(f"{count} {status}" for status, count in sorted(counts.items())))
+    print(f"The grades are in {store.out / 'grades.csv'}")
+    return counts

@@ -1,0 +1,72 @@
+"""What an instructor can settle. Each decision changes the history, and removes nothing from it."""
+
+from pathlib import Path
+
+from mixbook.course import CourseError
+from mixbook.grading.intake.matching import Matcher
+from mixbook.grading.intake.roster import Roster, read_roster
+from mixbook.grading.records.attribution import Person, attribute
+from mixbook.grading.records.history import History
+from mixbook.grading.records.store import Store
+from mixbook.grading.records.term import Term
+
+
+def _matches(store: Store, history: History, roster: Roster) -> bool:
+    people = attribute(history, roster, store.assignment).people
+    return any(people[key].sent for key in roster.rows)
+
+
+def use_roster(store: Store, history: History, path: Path) -> bool:
+    """Keep a roster and return true, unless it fits none of the work that the stored one fits."""
+    stored = history.read_roster(store)
+    if not _matches(store, history, read_roster(path)) and _matches(store, history, stored):
+        return False
+    history.roster = store.keep(path)
+    return True
+
+
+def _person(term: Term, student: str) -> Person:
+    if student not in term.people or not term.people[student].sent:
+        raise CourseError(f"the folder holds no work of {student!r}; the ids are in grades.csv")
+    return term.people[student]
+
+
+def drop(term: Term, student: str) -> None:
+    """Leave out a student's work. It comes back with its marks if it is graded again."""
+    for sent in _person(term, student).sent:
+        term.history.dropped[sent.arrival.submission] = len(term.history.batches)
+
+
+def drop_batch(term: Term, number: int) -> None:
+    """Leave out a download that was given by mistake."""
+    if not 1 <= number <= len(term.history.batches):
+        raise CourseError(f"there is no batch {number}; history.csv lists them")
+    term.history.batches[number - 1].is_dropped = True
+
+
+def count(term: Term, student: str, batch: str) -> None:
+    """Let what a student had in one batch count, until new work comes."""
+    sent = _person(term, student).sent
+    usable = [each for each in sent if term.summaries[each.arrival.submission].notebook]
+    found = [each.arrival.submission for each in usable if str(each.batch) == batch]
+    if len({term.summaries[each].answers for each in found}) != 1:
+        batches = ", ".join(dict.fromkeys(str(each.batch) for each in usable)) or "none"
+        raise CourseError(
+            f"batch {batch} does not hold one graded notebook of {student}; "
+            f"the batches with their graded work are: {batches}"
+        )
+    term.history.chosen.append((found[-1], len(term.history.batches)))
+
+
+def match(term: Term, assignment: str, row: str, student: str) -> None:
+    """Give the work that came under a name, or that is in a row, to a student or group."""
+    rows = term.roster.rows
+    if not student or (
+        rows and student not in rows and not Matcher(term.roster, assignment).group(student)
+    ):
+        raise CourseError(f"{student!r} is neither a student nor a group of the roster")
+    everything = (sent for person in term.people.values() for sent in person.sent)
+    named = [sent for sent in everything if sent.sender.owner.label == row]
+    is_row = row in term.people and term.people[row].sent
+    for sent in _person(term, row).sent if is_row or not named else named:
+        term.history.matched[sent.sender.key] = student

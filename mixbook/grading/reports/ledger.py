@@ -1,0 +1,64 @@
+"""What the instructor is told of the folder's history: what came, what counts and what changed."""
+
+from collections.abc import Iterator, Sequence
+
+from mixbook.grading.records.results import Student
+from mixbook.grading.records.term import Term
+from mixbook.grading.records.verdicts import Change
+from mixbook.grading.reports.outputs import Cell
+
+NAMED = 20  # students in one sentence
+
+
+def _some(ids: Sequence[str]) -> str:
+    return ", ".join(ids[:NAMED]) + (f" and {len(ids) - NAMED} more" if len(ids) > NAMED else "")
+
+
+def change_notice(student: Student, change: Change) -> str:
+    """Return a sentence on one changed score."""
+    old, new = ("no score" if each is None else f"{each:g}" for each in (change.old, change.new))
+    return f"Judged again: {student.id}, {change.part} went from {old} to {new}."
+
+
+def change_rows(term: Term) -> Iterator[list[Cell]]:
+    """Yield the header, then each automatic score that a new key or version has changed."""
+    yield ["student", "name", "task", "old", "new"]
+    for student, change in term.changes():
+        yield [student.id, student.name, change.part, change.old, change.new]
+
+
+def history_rows(term: Term) -> Iterator[list[Cell]]:
+    """Yield the header, then a row for each submission in each batch."""
+    yield ["student", "batch", "download", "came_as", "files", "status", "counts"]
+    for key, person in term.people.items():
+        for sent in sorted((*person.sent, *person.dropped), key=lambda each: each.batch):
+            arrival, source = sent.arrival, term.history.batches[sent.batch - 1].source
+            files = ", ".join(name for name, _ in (*arrival.files, *arrival.helpers))
+            status = (
+                "dropped" if sent in person.dropped else term.summaries[arrival.submission].status
+            )
+            counts = "yes" if sent == term.standings[key].counted else ""
+            yield [key, sent.batch, source, arrival.owner.label, files, str(status), counts]
+
+
+def notices(term: Term) -> Iterator[str]:
+    """Yield what the whole class's records leave in doubt."""
+    rows = term.roster.rows
+    if unknown := [key for key, person in term.people.items() if person.is_unknown]:
+        yield (
+            f"It is unknown which students made {_some(unknown)}, so this work is in no file for "
+            "Canvas or Moodle. Its notes in grades.csv say what to do."
+        )
+    if strangers := [key for key in term.people if rows and key not in rows]:
+        yield (
+            f"Not matched to the roster: {_some(strangers)}. To say whose the work is: "
+            "mixbook export DIR --match ROW=STUDENT."
+        )
+    if undated := [key for key, now in term.standings.items() if now.is_undated]:
+        yield (
+            f"Nothing in the files says which version is the later for {_some(undated)}, so the "
+            "one in the later batch counts. To choose another from history.csv: "
+            "mixbook export DIR --count STUDENT=BATCH."
+        )
+    if term.tests:
+        yield "The work of Canvas's test student was left out."
