@@ -16,6 +16,7 @@ COMMANDS = {
     "assign": "write the student versions of the assignments",
     "grade": "grade a class's submissions",
     "mark": "mark written answers in Formgrader",
+    "explain": "show why a student's task was lost or held",
     "export": "write the grades and feedback again, after marking",
     "demo": "make up a class and grade it",
 }

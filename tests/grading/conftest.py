@@ -5,7 +5,7 @@ from itertools import count
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from mixbook.assignments.source import graded_cells
 from mixbook.grading.engine import grade_class
@@ -43,6 +43,11 @@ class Work:
         cells = self.notebook.cells
         place = cells.index(self.cells[after]) + 1 if after else len(cells)
         cells.insert(place, (new_markdown_cell if prose else new_code_cell)(text))
+        return self
+
+    def tick(self, name):
+        """Store the output of a check cell that passed."""
+        self.cells[name].outputs = [new_output("stream", text="✓ A check\n")]
         return self
 
     def strip(self):

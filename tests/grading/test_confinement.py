@@ -17,7 +17,10 @@ from mixbook.grading.sandbox.process import Process, Stopped
 
 def evaluate(process, body):
     process.ask({"do": "run", "source": f"import os, numpy as np\ndef f():\n    {body}"})
-    return process.ask({"do": "call", "name": "f", "arguments": [], "keywords": {}})
+    reply = process.ask(
+        {"do": "call", "name": "f", "arguments": [], "keywords": {}, "borrowed": []}
+    )
+    return {"error": reply.error.kind} if reply.error else {"value": reply.value}
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +63,7 @@ def test_there_is_no_network(student):
         ("os.memfd_create('more')", "OSError"),
         ("import resource as r; r.setrlimit(r.RLIMIT_AS, (-1, -1))", "ValueError"),
         ("open('/note', 'w')", "OSError"),
-        ("open('/grader/note', 'w')", "OSError"),
+        ("open('/grader/inside/note', 'w')", "OSError"),
         ("[open(f'f{n}', 'wb').write(bytes(2**22)) for n in range(5)]", "OSError"),
     ],
 )
@@ -71,7 +74,7 @@ def test_limits_hold(student, body, error):
 def test_a_few_threads_may_run_but_not_many(student):
     start = (
         "import threading as t, time; t.stack_size(2**18); "
-        "[t.Thread(target=time.sleep, args=[9]).start() for _ in range({})]"
+        "[t.Thread(target=time.sleep, args=[9]).start() for _ in range({})]; time.sleep(0.1)"
     )
     assert evaluate(student, start.format(4)) == {"value": None}
     with pytest.raises(Stopped):
@@ -91,6 +94,7 @@ def test_a_new_process_has_no_trace_of_the_last_and_the_same_random_numbers(monk
     assert replies[0] == replies[1] and replies[0][0] is False
 
 
+@pytest.mark.slow
 def test_waiting_for_a_core_is_not_charged():
     work = "import time; end = time.process_time() + 0.2\n    while time.process_time() < end: pass"
     with Process(Confinement(seconds=0.4)) as process, ExitStack() as rivals:

@@ -1,5 +1,6 @@
 """Honest work keeps its marks whatever surrounds it, and wrong work gains none."""
 
+import re
 from copy import deepcopy
 
 import pytest
@@ -24,6 +25,7 @@ def lost(root):
     return judge
 
 
+@pytest.mark.slow
 def test_scratch_work_costs_nothing(work, lost):
     notebook = work(EM)
     for scratch in (
@@ -95,6 +97,7 @@ def test_a_second_definition_loses_nothing_and_is_reported(work, lost):
     assert [note.split()[0] for note in lost.notes] == ["log_gaussian", "m_step"]
 
 
+@pytest.mark.slow
 def test_each_fault_costs_its_own_task_and_not_the_loop_that_calls_it(work, lost):
     notebook = work(EM)
     notebook.begin("log_gaussian", "while True: pass")
@@ -111,6 +114,7 @@ def test_each_fault_costs_its_own_task_and_not_the_loop_that_calls_it(work, lost
         "tied_covariance": "time",
         "component_scales": "size",
     }
+    assert [task.name for task in lost.tasks if task.held] == ["log_gaussian", "tied_covariance"]
 
 
 def test_helpers_that_do_not_fit_together_do_not_hide_the_loops_hint(work, lost):
@@ -156,10 +160,10 @@ def test_feedback_repeats_nothing_that_the_code_says(work, lost):
     notebook = work(EM).begin("m_step", "raise type(f'Leak{X[0, 0]}', (ValueError,), {})(X)")
     posing = "raise type(f'Leak{X[0, 0]}', (Exception,), {'__module__': 'builtins'})"
     lost(notebook.begin("add_spike", posing))
-    assert [task.feedback for task in lost.tasks if task.fault] == [
-        "m_step: It raised ValueError on valid input.",
-        "add_spike: It raised Exception on valid input.",
-    ]
+    first, second = (task.feedback for task in lost.tasks if task.fault)
+    assert first.startswith("m_step: It raised ValueError on valid input.")
+    assert second.startswith("add_spike: It raised Exception on valid input.")
+    assert "Leak" not in first + second and not re.search(r"\d\.\d", first + second)
 
 
 def test_an_untouched_notebook_has_every_answer_missing(work, lost):

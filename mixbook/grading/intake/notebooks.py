@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,19 @@ BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
 class Unreadable(Exception):
     """A file that cannot be graded. The message continues the file's name."""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """A submitted notebook.
+
+    `ticked` holds the numbers of the cells whose stored output shows a passed check and no error.
+    `listed` holds the digests of the cells that it was released with, if it still says.
+    """
+
+    cells: list[Cell]
+    ticked: frozenset[int]
+    listed: frozenset[str]
 
 
 def _field(data: Any, *path: str) -> Any:
@@ -38,13 +52,21 @@ def _cell(raw: dict) -> Cell:
     return Cell(raw.get("cell_type") == "code", text, grade_id, pictures)
 
 
-def read_cells(path: Path, assignment: Assignment) -> list[Cell]:
-    """Return the cells of a notebook of this assignment, or raise `Unreadable`."""
+def _is_ticked(raw: dict) -> bool:
+    outputs = raw.get("outputs")
+    if not isinstance(outputs, list) or any(_field(o, "output_type") == "error" for o in outputs):
+        return False
+    return any("✓" in str(_field(output, "text")) for output in outputs)
+
+
+def read_notebook(path: Path, assignment: Assignment) -> Notebook:
+    """Return a notebook of this assignment, or raise `Unreadable`."""
     try:
         if path.stat().st_size > FILE_BYTES:
             raise Unreadable(f"is larger than {FILE_BYTES // 2**20} MB")
         # Plain JSON: nbformat refuses a BOM and the metadata that some editors write.
-        raw = json.loads(path.read_bytes(), strict=False)["cells"]
+        document = json.loads(path.read_bytes(), strict=False)
+        raw = document["cells"]
         if len(raw) > CELLS:
             raise Unreadable(f"has more than {CELLS:,} cells")
         cells = [_cell(each) for each in raw]
@@ -55,7 +77,9 @@ def read_cells(path: Path, assignment: Assignment) -> list[Cell]:
     if sum(len(cell.text) for cell in cells if cell.is_code) > CODE_CHARACTERS:
         raise Unreadable(f"has more than {CODE_CHARACTERS:,} characters of code")
     _check_assignment(cells, assignment)
-    return cells
+    ticked = frozenset(number for number, each in enumerate(raw) if _is_ticked(each))
+    listed = str(_field(document, "metadata", "mixbook", "cells") or "")
+    return Notebook(cells, ticked, frozenset(listed.split()))
 
 
 def _check_assignment(cells: list[Cell], assignment: Assignment) -> None:

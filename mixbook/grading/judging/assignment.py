@@ -10,6 +10,7 @@ from mixbook.assignments.key import load_key
 from mixbook.assignments.release import instructor_notebook, without_answers
 from mixbook.assignments.source import assignment_names, graded_cells, source_notebook
 from mixbook.course import LANGUAGES
+from mixbook.grading.judging.given import GivenCells
 
 SIGNATURE = re.compile(r"^[ \t]*def +(\w+)(\([^)\n]*\))?", re.MULTILINE)
 
@@ -48,7 +49,7 @@ class Assignment:
     written
         The grade ids of the answers that a person marks.
     given
-        The texts of the cells that students were given, squeezed.
+        The cells that students were given.
     features
         For each of the course's assignments, the `features` of its cells.
     digest, seed
@@ -64,7 +65,7 @@ class Assignment:
         marks = {i: cell.metadata.nbgrader for i, cell in graded_cells(self.releases["en"]).items()}
         self.points = {i: float(mark.points) for i, mark in marks.items() if mark.grade}
         self.written = [i for i in self.points if i not in self.key]
-        self.given = {squeeze(cell.source) for nb in self.releases.values() for cell in nb.cells}
+        self.given = GivenCells(cell.source for nb in self.releases.values() for cell in nb.cells)
         self.features = {n: _source_features(_source_path(root, n)) for n in assignment_names(root)}
         self.digest, self.seed = digest, int(digest[:16], 16)
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from mixbook.grading.judging.programs import Program
-from mixbook.grading.judging.statements import Statement
+import numpy as np
+
 from mixbook.grading.sandbox.inside import wire
-from mixbook.grading.sandbox.process import ERRORS, Process, Stopped
+from mixbook.grading.sandbox.process import ERRORS, Process, Raised, Reply, Stopped
 
 CALLS_WORTH = 6  # the time for all of an answer's calls, in units of the limit on one
 MOST_CALLS = 20_000
@@ -15,71 +15,51 @@ MOST_CALLS = 20_000
 RAISED = {name: type(name, (Exception,), {}) for name in ERRORS}
 
 
+def _copy_back(originals: Sequence, changed: Sequence) -> None:
+    """Do to the caller's arguments what the answer did to its copies."""
+    for old, new in zip(originals, changed, strict=False):
+        if isinstance(old, np.ndarray) and isinstance(new, np.ndarray):
+            if old.shape != new.shape:
+                old.resize(new.shape, refcheck=False)
+            old[...] = new
+        elif isinstance(old, list) and isinstance(new, list):
+            old[:] = new
+        elif isinstance(old, tuple) and isinstance(new, tuple):
+            _copy_back(old, new)
+
+
 class Proxies:
-    """The functions of one program.
+    """Functions that live in a worker. Those of the `lender` take the place of their namesakes.
 
     Attributes
     ----------
     stopped
         The limit that a call broke, if one did. Every later call then fails at once.
-    lacks_package
-        Whether one of the program's imports failed.
+    last_arguments
+        Those of the last call that was begun.
+    errors
+        The exceptions that calls raised, in order.
+    read_stand_in
+        Whether a call took a value from a plot or a widget.
     """
 
     def __init__(
         self, process: Process, names: Sequence[str], lender: "Proxies | None" = None
     ) -> None:
-        self.process, self.names, self.lender = process, names, lender
+        self.process, self.lender = process, lender
         self.functions: dict[str, Callable] = {name: partial(self._call, name) for name in names}
-        self.stopped, self.lacks_package, self.calls = "", False, 0
-        self.deadline = process.spent + CALLS_WORTH * process.confinement.seconds
+        self.stopped, self.read_stand_in, self._calls = "", False, 0
+        self.last_arguments: tuple = ()
+        self.errors: list[Raised] = []
+        self._deadline = process.spent + CALLS_WORTH * process.confinement.seconds
 
-    def load(self, program: Program, fatal: set[Statement]) -> None:
-        """Run the program. A statement that ends the process joins `fatal` and is left out."""
-        protected = {"np", *self.names}.union(*(s.calls for s in program.statements))
-        borrowed = self.lender.names if self.lender else []
-        while self.process.spent < self.deadline:
-            lines = [s for s in program.statements if s.kind != "broken" and s not in fatal]
-            try:
-                self.process.ask(
-                    {"do": "begin", "protected": sorted(protected), "borrowed": borrowed}
-                )
-            except Stopped:  # an earlier task left the process unusable
-                self.process.spent += 1
-                continue
-            try:
-                # A statement may need a name from a cell that has been moved below it.
-                while len(early := self._run(lines, fatal)) < len(lines):
-                    lines = early
-                return
-            except Stopped:
-                self.process.spent += 1  # for the restart
-        self.stopped = "time"
-
-    def _run(self, lines: list[Statement], fatal: set[Statement]) -> list[Statement]:
-        """Run statements, and return those that lacked a name and have not been superseded."""
-        early: list[Statement] = []
-        for statement in lines:
-            if self.process.spent > self.deadline:
-                raise Stopped("time")
-            try:
-                reply = self.process.ask({"do": "run", "source": statement.source}, self._lend)
-            except Stopped:
-                fatal.add(statement)
-                raise
-            if reply.get("error") == "NameError":
-                early.append(statement)
-            elif "error" not in reply:
-                early = [each for each in early if each.binds.isdisjoint(statement.binds)]
-            self.lacks_package |= reply.get("error") in ("ImportError", "ModuleNotFoundError")
-        return early
-
-    def _ask(self, name: str, arguments: Any, keywords: Any) -> dict[str, Any]:
-        self.calls += 1
-        if self.process.spent > self.deadline or self.calls > MOST_CALLS:
+    def _ask(self, name: str, arguments: Any, keywords: Any) -> Reply:
+        self._calls += 1
+        if self.process.spent > self._deadline or self._calls > MOST_CALLS:
             self.stopped = self.stopped or "time"
         if not self.stopped:
             request = {"do": "call", "name": name, "arguments": arguments, "keywords": keywords}
+            request["borrowed"] = list(self.lender.functions) if self.lender else []
             try:
                 return self.process.ask(request, self._lend)
             except Stopped as stop:
@@ -87,15 +67,20 @@ class Proxies:
         raise Stopped(self.stopped)
 
     def _call(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
+        if not self.stopped:
+            self.last_arguments = arguments
         packed = {key: wire.pack(value) for key, value in keywords.items()}
-        reply = self._ask(name, wire.pack(arguments), packed)
-        if "error" in reply:
-            raise RAISED[reply["error"]]
-        return reply["value"]
+        reply = self._ask(name, wire.pack(list(arguments)), packed)
+        self.read_stand_in |= reply.read_stand_in
+        if reply.error:
+            self.errors.append(reply.error)
+            raise RAISED[reply.error.kind]
+        _copy_back(arguments, reply.arguments or ())
+        return reply.value
 
     def _lend(self, request: dict[str, Any]) -> dict[str, Any]:
         """Answer the student's call to a borrowed function, which runs in a process of its own."""
-        if not self.lender or request["borrow"] not in self.lender.names:
+        if not self.lender or request["borrow"] not in self.lender.functions:
             raise Stopped("crash")
         reply = self.lender._ask(request["borrow"], request["arguments"], request["keywords"])
-        return reply if "error" in reply else {"value": wire.pack(reply["value"])}
+        return {"error": reply.error.kind} if reply.error else {"value": wire.pack(reply.value)}

@@ -1,22 +1,18 @@
-"""A cell as separate statements, each with the names that it reads and writes. Nothing is run."""
+"""The names that a top-level statement reads and writes."""
 
 import ast
 import re
 import symtable
-import textwrap
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Literal
 
-import numpy as np
-
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-TIMING_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
-MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?[!%] ?[%\w./]|\?|[\w.]+\?+$).*", re.MULTILINE)
-STATEMENT_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
+ANY_NAME = "*"
+CHECKS = frozenset({"check", "checking"})  # what a check cell calls
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)", re.MULTILINE)
-LONGEST_JOIN = 20  # unindented lines in one statement of a cell that has a syntax error
+BINDING = re.compile(r"(?:async +def|def|class|type) +(\w+)|(\w+) *(?::[^=\n]*)?=")
+# Code that arrives as text can define anything.
+LOADS_CODE = re.compile(r"\b(?:exec|globals)\(|_magic\(.(?:run|pylab|writefile|file|store)\b")
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -27,21 +23,34 @@ class Statement:
     Attributes
     ----------
     kind
-        "definition", "import", "other", or "broken" for a definition with a syntax error.
+        A "stub" is a function with an empty body. A "broken" statement has a syntax error, and a
+        "newer" one has syntax that only a later Python accepts.
     binds, reads, calls
-        Global names that it assigns, uses and calls. ``*`` stands for names that cannot be known.
+        Global names that it assigns, uses and calls. `ANY_NAME` stands for unknown ones.
     alters, stores
         Global names whose objects it may change by a call, and into which it assigns. For a
         definition, these happen when it is called.
     """
 
     source: str
-    kind: str
+    kind: Literal["definition", "stub", "import", "other", "broken", "newer"]
     binds: frozenset[str]
     reads: frozenset[str] = frozenset()
     calls: frozenset[str] = frozenset()
     alters: frozenset[str] = frozenset()
     stores: frozenset[str] = frozenset()
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it defines or imports something, and so does the same whenever it runs."""
+        return self.kind in ("definition", "stub", "import")
+
+    @property
+    def meaning(self) -> str:
+        """The statement without its comments and layout."""
+        if self.kind in ("broken", "newer"):
+            return self.source.strip()
+        return ast.dump(ast.parse(self.source))
 
 
 def _is_stub(node: ast.stmt) -> bool:
@@ -59,79 +68,46 @@ def _root(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _replaces_numpy(target: ast.expr) -> bool:
-    """Whether it is like ``np.allclose = ...``, and not like the harmless ``np.float = float``."""
-    module, _, path = ast.unparse(target).partition(".")
-    return module in ("np", "numpy") and path.partition(".")[0] in dir(np)
-
-
 def _nested_symbols(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
     for child in table.get_children():
         yield from child.get_symbols()
         yield from _nested_symbols(child)
 
 
-def _describe(node: ast.stmt) -> Statement:
-    source = ast.unparse(node)
+def describe(node: ast.stmt, source: str) -> Statement:
+    """Return the statement whose syntax tree and text these are."""
     if isinstance(node, ast.Import | ast.ImportFrom):
         names = ((name.asname or name.name).partition(".")[0] for name in node.names)
         return Statement(source, "import", frozenset(names))
     table = symtable.symtable(source, "<cell>", "exec")
     inner = [symbol for symbol in _nested_symbols(table) if symbol.is_global()]
     binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
-    reads = {s.get_name() for s in (*table.get_symbols(), *inner) if s.is_referenced()}
+    reads = {s.get_name() for s in table.get_symbols() if s.is_referenced()}
+    reads |= {symbol.get_name() for symbol in inner}
     alters: set[str] = set()
     calls, stores = set(), set()
     for part in ast.walk(node):
-        if isinstance(part, ast.Call) and isinstance(part.func, ast.Name):
-            calls.add(part.func.id)
-        elif isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store):
-            if not _replaces_numpy(part):
+        match part:
+            case ast.Call(ast.Name(name)):
+                calls.add(name)
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
                 stores.add(_root(part))
-        elif isinstance(part, ast.Expr) and isinstance(part.value, ast.Call):
-            alters.update(map(_root, (part.value.func, *part.value.args)))
+            case ast.Expr(ast.Call(function, arguments)) if _root(function) != "print":
+                alters.update(map(_root, (function, *arguments)))
+            case ast.alias("*"):
+                binds.add(ANY_NAME)
     alters = (alters & reads) | {s.get_name() for s in inner if s.is_assigned()}
-    kind = "definition" if isinstance(node, SCOPES) else "other"
-    if kind == "other" and calls & {"exec", "globals"}:
-        binds.add("*")
+    if not isinstance(node, SCOPES) and LOADS_CODE.search(source) and CHECKS.isdisjoint(calls):
+        binds.add(ANY_NAME)
     return Statement(
-        source, kind, *map(frozenset, (binds, reads, calls & reads, alters, stores & reads))
+        source,
+        "stub" if _is_stub(node) else "definition" if isinstance(node, SCOPES) else "other",
+        *map(frozenset, (binds, reads, calls & reads, alters, stores & reads)),
     )
 
 
-def _parse(code: str) -> list[Statement] | None:
-    try:
-        nodes: list[ast.stmt] = []
-        for node in ast.parse(code).body:
-            if isinstance(node, ast.Import):  # one missing package must not take the others along
-                nodes += [ast.Import([name]) for name in node.names]
-            elif not _is_stub(node):
-                nodes.append(node)
-        return [_describe(node) for node in nodes]
-    except UNPARSABLE:
-        return None
-
-
-def _salvage(code: str) -> Iterator[Statement]:
-    """Yield what can be parsed around the syntax errors."""
-    pieces, start = STATEMENT_START.split(code), 0
-    while start < len(pieces):
-        for stop in range(start + 1, min(start + LONGEST_JOIN, len(pieces)) + 1):
-            if (found := _parse("".join(pieces[start:stop]))) is not None:
-                yield from found
-                start = stop
-                break
-        else:
-            if names := DEFINITION.findall(pieces[start]):
-                yield Statement(pieces[start], "broken", frozenset(names[:1]))
-            start += 1
-
-
-@lru_cache(maxsize=128)  # the cells of the release come again in every notebook
-def statements(cell: str) -> tuple[Statement, ...]:
-    """Return a cell's statements, without IPython's magics and without unanswered stubs."""
-    with warnings.catch_warnings(action="ignore"):
-        if (found := _parse(cell)) is None:
-            code = MAGIC.sub(r"\1pass", TIMING_MAGIC.sub(r"\1", textwrap.dedent(cell)))
-            found = _parse(code) or list(_salvage(code))
-    return tuple(found)
+def broken(source: str, is_newer: bool) -> Statement:
+    """Return a statement that this Python cannot parse, with the names that it seems to bind."""
+    first = BINDING.match(source)
+    names = [first[1] or first[2]] if first else DEFINITION.findall(source)
+    return Statement(source, "newer" if is_newer else "broken", frozenset(names))

@@ -1,115 +1,175 @@
-"""From a student's programs to a verdict on each task."""
+"""From a replay of a student's notebook to a verdict on each task."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from mixbook.assignments.hidden import Failure, judge
 from mixbook.grading.intake.attempts import Attempt
-from mixbook.grading.judging.assignment import Assignment, squeeze
-from mixbook.grading.judging.programs import Program
-from mixbook.grading.judging.proxies import Proxies
-from mixbook.grading.judging.statements import DEFINITION, Statement
+from mixbook.grading.judging.assignment import Assignment
+from mixbook.grading.judging.code import Code
+from mixbook.grading.judging.examiner import Examiner, Finding
+from mixbook.grading.judging.obstacles import Obstacle
 from mixbook.grading.records.results import TaskResult
 from mixbook.grading.sandbox.confinement import Confinement
-from mixbook.grading.sandbox.process import Process
 
+ROUNDS = 5
 SHOWN_CHARACTERS = 50_000
-# Such an answer may well have run on the student's own computer.
-WORTH_A_LOOK = {
-    "import": "needs a package other than NumPy",
-    "syntax": "has a syntax error",
-    "time": "ran out of time",
-    "crash": "ended its process",
-}
 
 
-class Examiner:
-    """Judges one attempt. The student's code and the lent solutions never share a process."""
+def _stops(code: Code, name: str) -> list[int]:
+    """Return the cells before which an answer is judged: its checks, and the notebook's end."""
+    first = min((code.cell_of[step] for step in code.definitions(name)), default=-1)
+    stops = {number for number, cell in enumerate(code.cells) if cell.checks == name}
+    if first >= max(stops, default=0):  # its check has been deleted or moved up
+        stops.add(first + 1)
+    return sorted({*stops, len(code.cells)})
 
-    def __init__(self, assignment: Assignment, student: Process, solutions: Process) -> None:
-        self.assignment, self.student, self.solutions = assignment, student, solutions
-        self.fatal: set[Statement] = set()
-        self.failed: set[str] = set()
 
-    def _lender(self, names: Sequence[str]) -> Proxies:
-        cells = ["import numpy as np", *(task.solution for task in self.assignment.key.values())]
-        lender = Proxies(self.solutions, names)
-        lender.load(Program(tuple(Statement(c, "other", frozenset()) for c in cells), ()), set())
-        return lender
+def _clarity(finding: Finding) -> tuple[bool, ...]:
+    """Rank one answer's findings, so that the one which says the most about it is reported."""
+    failure, obstacle = finding.failure, finding.obstacle
+    has_run = failure.fault not in ("missing", "error")
+    is_there = failure.fault != "missing" and failure.error not in ("NameError", "TypeError")
+    return bool(obstacle and obstacle.holds), has_run, bool(obstacle), is_there
 
-    def _judge(self, name: str, program: Program, lent: Sequence[str] = ()) -> Failure | None:
-        key, broken = self.assignment.key, [s for s in program.statements if s.kind == "broken"]
-        answers = Proxies(
-            self.student, [name, *key[name].uses], self._lender(lent) if lent else None
+
+class Search:
+    """The search, through one replay, for a point at which each answer is right.
+
+    Most notebooks need only the first round, and only as far as their last check cell.
+    """
+
+    def __init__(self, examiner: Examiner) -> None:
+        self.examiner, self.code = examiner, examiner.attempt.code
+        self.needs = {n: self.code.needs([n, *task.uses]) for n, task in examiner.key.items()}
+        self.findings: dict[str, list[Finding]] = {name: [] for name in examiner.key}  # of failing
+        self.unrepeated: set[str] = set()
+
+    def run(self) -> dict[str, Finding]:
+        """Return what to report of each task that is not right."""
+        names, unfinished = list(self.findings), None
+        for turn in range(ROUNDS):
+            self._round(turn, names)
+            # A cell that failed may run next time, if something that it lacked has run since.
+            before, unfinished = unfinished, set(self.examiner.replay.unfinished)
+            names = [
+                name
+                for name in names
+                if name in self.findings
+                and (
+                    self._is_in_doubt(name)
+                    if before is None
+                    else self.needs[name] & before - unfinished
+                )
+            ]
+        return {name: self._verdict(name) for name in self.findings}
+
+    def _round(self, turn: int, names: list[str]) -> None:
+        start = turn * len(self.code.cells)
+        stops = [(stop, name) for name in names for stop in _stops(self.code, name)]
+        for stop, name in sorted(stops, key=lambda pair: pair[0]):
+            if name in self.findings and self._may_differ(name, start + stop):
+                failed = [each for each, findings in self.findings.items() if findings]
+                if finding := self.examiner.examine(name, start + stop, failed):
+                    self.findings[name].append(finding)
+                else:
+                    del self.findings[name]
+            is_ticked = stop < len(self.code.cells) and self.code.cells[stop].is_ticked
+            if turn and is_ticked and name in self.findings:
+                self._repeat_check(name, start, stop)
+
+    def _may_differ(self, name: str, position: int) -> bool:
+        """Whether anything that the answer needs runs between its last trial and `position`."""
+        if not self.findings[name]:
+            return True
+        last = self.findings[name][-1]
+        if last.obstacle and last.obstacle.fault in ("file", "module"):
+            return True  # no name tells which cell writes a file
+        between = {each % len(self.code.cells) for each in range(last.position, position)}
+        return any(self.code.cell_of[step] in between for step in self.needs[name])
+
+    def _is_in_doubt(self, name: str) -> bool:
+        """Whether a second round could show the answer, or its check cell, in another light."""
+        obstacle = self.findings[name][-1].obstacle
+        return (
+            bool(obstacle and obstacle.fault in ("file", "module"))
+            or any(cell.checks == name and cell.is_ticked for cell in self.code.cells)
+            or not self.needs[name].isdisjoint(self.examiner.replay.unfinished)
+            or not all(self.code.statements[step].is_code for step in self.needs[name])
         )
-        answers.load(program.without(lent), self.fatal)
-        failure = judge(key, name, answers.functions, self.assignment.seed)
-        if failure is None:
-            return None
-        if failure.error == "Stopped":
-            return Failure(name, answers.stopped)
-        undefined = failure.fault == "missing" or failure.error == "NameError"
-        if undefined and any(s.binds.isdisjoint(lent) for s in broken):
-            return Failure(name, "syntax")
-        if (undefined and answers.lacks_package) or failure.error == "ModuleNotFoundError":
-            return Failure(name, "import")
-        return failure
 
-    def examine(self, name: str, readings: Sequence[Program]) -> tuple[Failure | None, Program]:
-        """Return the verdict on a task, and the reading of the notebook that it is about."""
-        # One fault costs one task, so an answer that calls earlier ones may pass with the wrong
-        # ones replaced, with all of them replaced, or with the student's own.
-        uses = tuple(self.assignment.key[name].uses)
-        loans = dict.fromkeys([tuple(used for used in uses if used in self.failed), uses, ()])
-        failures: list[Failure] = []
-        for program in readings:
-            for lent in loans:
-                if not (failure := self._judge(name, program, lent)):
-                    return None, program
-                # With right helpers, a known mistake is surely this answer's own.
-                is_sure = failure.mistake and lent == uses and program is readings[0]
-                failures.insert(0 if is_sure else len(failures), failure)
-                if failure.fault == "time" or not program.defines(name):
-                    break
-        self.failed.add(name)
-        return failures[0], readings[0]
+    def _repeat_check(self, name: str, start: int, number: int) -> None:
+        """Run a check cell that passed for the student, and note whether it passes here."""
+        if self.examiner.replay.passes(start + number):
+            self.unrepeated.discard(name)
+        else:
+            self.unrepeated.add(name)
+
+    def _verdict(self, name: str) -> Finding:
+        latest = {each.position % len(self.code.cells): each for each in self.findings[name]}
+        finding = max(latest.values(), key=_clarity)
+        obstacle = finding.obstacle
+        is_absent = finding.failure.fault == "missing" and not self.code.definitions(name)
+        if is_absent and not obstacle and self.examiner.attempt.spells_out(name):
+            return replace(finding, obstacle=Obstacle("not-run"))
+        if name in self.unrepeated and not (obstacle and obstacle.holds):
+            where = obstacle.reason() if obstacle else finding.failure.error or ""
+            return replace(finding, obstacle=Obstacle("ticks", where))
+        return finding
 
 
-def _is_redefined(name: str, readings: Sequence[Program]) -> bool:
-    versions = {s for s in readings[-1].statements if s.kind == "definition" and name in s.binds}
-    return len(versions) > 1
+def find_faults(
+    attempt: Attempt, assignment: Assignment, confinement: Confinement
+) -> dict[str, Finding]:
+    """Return how each task failed, leaving out those that are right."""
+    with Examiner(attempt, assignment, confinement) as examiner:
+        return Search(examiner).run()
 
 
-def _shown(name: str, program: Program, assignment: Assignment) -> str:
-    """Return the student's cells behind an answer, but for those of other answers."""
-    cells = []
-    for cell in program.cells:
-        answers = assignment.key.keys() & DEFINITION.findall(cell)
-        if squeeze(cell) not in assignment.given and (name in answers or not answers):
-            cells.append(cell)
-    return "\n\n".join(cells)[:SHOWN_CHARACTERS]
+def _shown(name: str, attempt: Attempt) -> str:
+    """Return the student's cells and modules behind an answer, but for the other answers."""
+    code, texts = attempt.code, []
+    for number in sorted({code.cell_of[step] for step in code.needs([name]) if code.is_own(step)}):
+        bound = (code.statements[step].binds for step in code.steps[number])
+        if name in (answers := code.answers & frozenset().union(*bound)) or not answers:
+            texts.append(code.cells[number].text)
+    texts = texts or attempt.spells_out(name)
+    for path in attempt.modules_named(frozenset([name])):
+        texts.append(f"# {path}\n{attempt.helpers[path]}")
+    return "\n\n".join(dict.fromkeys(texts))[:SHOWN_CHARACTERS]
+
+
+def _is_redefined(name: str, code: Code) -> bool:
+    versions = [code.statements[step] for step in code.definitions(name)]
+    versions = [each for each in versions if each.kind == "definition"]
+    return len(versions) > 1 and len({each.meaning for each in versions}) > 1
+
+
+def _result(passed: TaskResult, finding: Finding, lang: str) -> TaskResult:
+    failure, obstacle = finding.failure, finding.obstacle
+    if not obstacle:
+        mistake = failure.mistake.name if failure.mistake else ""
+        feedback = failure.message(lang)
+        return replace(
+            passed, automatic=0.0, fault=failure.fault, mistake=mistake, feedback=feedback
+        )
+    result = replace(passed, fault=obstacle.fault, feedback=obstacle.message(passed.name, lang))
+    if obstacle.holds:
+        return replace(result, automatic=None, held=obstacle.reason())
+    return replace(result, automatic=0.0)
 
 
 def judge_attempt(
     attempt: Attempt, assignment: Assignment, confinement: Confinement
 ) -> tuple[list[TaskResult], list[str]]:
     """Return the result of every task, and notes for the instructor."""
-    tasks, notes = [], []
-    with Process(confinement) as student, Process(confinement) as solutions:
-        examiner = Examiner(assignment, student, solutions)
-        for name, readings in attempt.readings.items():
-            failure, program = examiner.examine(name, readings)
-            points = assignment.points[name]
-            result = TaskResult(name, points, points, code=_shown(name, program, assignment))
-            if failure:
-                mistake = failure.mistake.name if failure.mistake else ""
-                feedback = failure.message(attempt.lang)
-                result = replace(
-                    result, automatic=0.0, fault=failure.fault, mistake=mistake, feedback=feedback
-                )
-            if result.fault in WORTH_A_LOOK:
-                notes.append(f"{name} {WORTH_A_LOOK[result.fault]}")
-            if _is_redefined(name, readings):
-                notes.append(f"{name} is defined more than once, in different ways")
-            tasks.append(result)
+    findings, tasks, notes = find_faults(attempt, assignment, confinement), [], []
+    for name in assignment.key:
+        points = assignment.points[name]
+        result = TaskResult(name, points, points, code=_shown(name, attempt))
+        if finding := findings.get(name):
+            result = _result(result, finding, attempt.lang)
+            if finding.obstacle and not finding.obstacle.holds:
+                notes.append(f"{name} {finding.obstacle.reason()}")
+        if _is_redefined(name, attempt.code):
+            notes.append(f"{name} is defined more than once, in different ways")
+        tasks.append(result)
     return tasks, notes

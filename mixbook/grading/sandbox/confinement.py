@@ -19,6 +19,14 @@ DISK_BYTES = 16 * 2**20
 INSIDE = Path(__file__).resolve().parent / "inside"
 PYTHON = Path(sys.base_prefix, "bin", f"python{sysconfig.get_python_version()}").resolve()
 NUMPY = Path(np.__file__).parent.resolve()
+# NumPy's neighbours, such as SciPy, stay off the path even where they are not hidden.
+START = f"""
+import sys
+sys.path += sys.argv[1:]
+from inside.pipes import serve
+del sys.path[-2:], sys.argv[1:]
+serve({MEMORY_BYTES}, {DISK_BYTES})
+"""
 ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
     "PYTHONHASHSEED": "0",
@@ -99,7 +107,7 @@ class Confinement:
             mounts += ["--tmpfs", path]
         for path in (NUMPY, NUMPY.with_name("numpy.libs")):
             mounts += ["--ro-bind-try", path, path]
-        mounts += ["--ro-bind", INSIDE, "/grader", "--proc", "/proc"]
+        mounts += ["--ro-bind", INSIDE, "/grader/inside", "--proc", "/proc"]
         # No real device: where root grades, the student's process would own it.
         mounts += ["--symlink", "/tmp/.null", "/dev/null"]
         for path in (*covers, Path("/proc"), Path("/")):
@@ -108,8 +116,8 @@ class Confinement:
 
     def start(self, scratch: Path) -> subprocess.Popen:
         """Start a worker with pipes for its three streams. Unconfined, it runs in `scratch`."""
-        worker = (Path("/grader") if self.enabled else INSIDE) / "worker.py"
-        command = [PYTHON, "-SB", worker, NUMPY.parent, str(MEMORY_BYTES), str(DISK_BYTES)]
+        folder = Path("/grader") if self.enabled else INSIDE.parent
+        command = [PYTHON, "-SBPc", START, folder, NUMPY.parent]
         if not self.enabled:
             return self._spawn(command, scratch)
         if not (bwrap := shutil.which("bwrap")):

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,44 @@ class GraderFault(BaseException):
     """The grader's own failure. It is no `Exception`, so that no check blames it on an answer."""
 
 
+@dataclass(frozen=True)
+class Raised:
+    """An exception in the student's code. Only `kind`, one of `ERRORS`, is fit for feedback.
+
+    `name` is the variable or module that was not found, and `line` the student's own.
+    """
+
+    kind: str
+    name: str = ""
+    message: str = ""
+    line: str = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What came of a request. `arguments` are those of a call, afterwards, if it changed them."""
+
+    value: Any = None
+    error: Raised | None = None
+    arguments: list | None = None
+    read_stand_in: bool = False
+
+    @classmethod
+    def parse(cls, data: dict[str, Any]) -> "Reply":
+        """Read a worker's message. One that it could not have written raises an exception."""
+        error = None
+        if told := data.get("error"):
+            kind = told["kind"] if told["kind"] in ERRORS else "Exception"
+            error = Raised(kind, *(str(told[field]) for field in ("name", "message", "line")))
+        value, arguments = wire.unpack(data.get("value")), wire.unpack(data.get("arguments"))
+        return cls(value, error, arguments and list(arguments), bool(data["read_stand_in"]))
+
+
 class Process:
-    """A worker, started on first use and again after it has been stopped."""
+    """A worker, started on first use and again after it has been stopped.
+
+    `spent` is the time that its requests have taken.
+    """
 
     def __init__(self, confinement: Confinement) -> None:
         self.confinement = confinement
@@ -54,6 +91,11 @@ class Process:
 
     def __exit__(self, *error: object) -> None:
         self.stop()
+
+    @property
+    def is_running(self) -> bool:
+        """Whether the worker still holds what earlier requests left in it."""
+        return self._cleanup is not None
 
     def start(self) -> None:
         """Start the worker and wait until it is ready."""
@@ -69,6 +111,7 @@ class Process:
             os.set_blocking(self._requests, False)
             outer = psutil.Process(child.pid)
             self._worker = [outer, *outer.children(recursive=True)][-1]
+            self._measured, self._used = time.monotonic(), sum(self._worker.cpu_times()[:2])
         except (OSError, psutil.Error) as error:
             self.stop()
             raise GraderFault(str(error)) from error
@@ -84,8 +127,8 @@ class Process:
             self._cleanup.close()
             self._cleanup = None
 
-    def ask(self, request: dict, lend: Callable[[dict], dict] | None = None) -> dict[str, Any]:
-        """Return the worker's reply, with its "value" or "error". `lend` answers its own calls.
+    def ask(self, request: dict, lend: Callable[[dict], dict] | None = None) -> Reply:
+        """Return the worker's reply. `lend` answers its own calls.
 
         Raises
         ------
@@ -99,9 +142,7 @@ class Process:
             reply = self._exchange(request, deadline)
             while lend and "borrow" in reply:
                 reply = self._exchange(lend(reply), deadline)
-            if "error" in reply:
-                return {"error": reply["error"] if reply["error"] in ERRORS else "Exception"}
-            return {"value": wire.unpack(reply["value"])}
+            return Reply.parse(reply)
         except Exception as error:
             self.stop()
             raise error if isinstance(error, Stopped) else Stopped("crash") from None
@@ -109,7 +150,7 @@ class Process:
     def _exchange(self, message: dict, deadline: float) -> Any:
         """Send one line and read one. Time spent waiting for a core is not the student's."""
         unsent, received = memoryview(wire.line(message)), bytearray()
-        began, used = time.monotonic(), sum(self._worker.cpu_times()[:2])
+        began = time.monotonic()
         while not received.endswith(b"\n"):
             sending = [self._requests] if unsent else []
             readable, writable, _ = select.select([self._replies], sending, [], TICK)
@@ -121,15 +162,17 @@ class Process:
                 received += chunk
             elif not writable and self._is_idle():
                 self.spent += TICK
-            earlier, used = used, sum(self._worker.cpu_times()[:2])
-            self.spent += used - earlier
-            if self.spent > deadline:
-                raise Stopped("time")
             if len(received) > REPLY_BYTES:
                 raise Stopped("size")
-            if self._worker.num_threads() > THREADS:
-                raise Stopped("crash")
-            if time.monotonic() - began > PATIENCE:
+            # Looking at the worker costs more than most calls do.
+            if (now := time.monotonic()) - self._measured >= TICK:
+                earlier, self._used = self._used, sum(self._worker.cpu_times()[:2])
+                self._measured, self.spent = now, self.spent + self._used - earlier
+                if self._worker.num_threads() > THREADS:
+                    raise Stopped("crash")
+            if self.spent > deadline:
+                raise Stopped("time")
+            if now - began > PATIENCE:
                 raise GraderFault("the student's process got too little processor time")
         return json.loads(received)
 

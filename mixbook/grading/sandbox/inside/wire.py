@@ -4,7 +4,7 @@ import json
 from base64 import b64decode, b64encode
 from typing import Any
 
-import numpy as np
+from numpy import asarray, dtype, frombuffer  # by name: a notebook may replace np.asarray
 
 REAL_KINDS = "biuf"
 
@@ -17,12 +17,15 @@ def pack(value: Any) -> Any:
         return [pack(item) for item in value]
     if isinstance(value, tuple):
         return {"tuple": [pack(item) for item in value]}
-    array = np.asarray(value)
+    try:
+        array = asarray(value)
+    except (TypeError, ValueError):
+        return None
     if array.dtype.kind not in REAL_KINDS:
         return None
     return {
         "type": array.dtype.str,
-        "shape": array.shape,
+        "shape": list(array.shape),
         "data": b64encode(array.tobytes()).decode(),
     }
 
@@ -35,10 +38,10 @@ def unpack(data: Any) -> Any:
         return [unpack(item) for item in data]
     if "tuple" in data:
         return tuple(unpack(item) for item in data["tuple"])
-    dtype = np.dtype(str(data["type"])[:4])
-    if dtype.kind not in REAL_KINDS:
+    element = dtype(str(data["type"])[:4])
+    if element.kind not in REAL_KINDS:
         raise ValueError("not an array of real numbers")
-    return np.frombuffer(b64decode(data["data"]), dtype).reshape(data["shape"]).copy()[()]
+    return frombuffer(b64decode(data["data"]), element).reshape(data["shape"]).copy()[()]
 
 
 def line(message: dict[str, Any]) -> bytes:

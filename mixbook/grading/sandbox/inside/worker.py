@@ -1,126 +1,123 @@
-"""The student's process: it runs statements and calls functions when the grader asks.
+"""The student's side: it runs statements and calls functions when the grader asks.
 
 Student code can take this process over, so the grader trusts nothing that it says.
-Usage: worker.py NUMPY_FOLDER MEMORY_BYTES FILE_BYTES
 """
 
-import __future__
-
 import builtins
-import json
 import os
 import random
-import resource
 import sys
+import traceback
+import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+from numpy import errstate
+
+from . import stand_ins, wire
+from .shell import CELL, Shell
+
+NUMPY_AS_IMPORTED = dict(vars(np))
+RECURSION_LIMIT = 3000  # that of a kernel, where Jedi raises it
+LONGEST_TEXT = 300
+
 
 class Worker:
-    """One namespace at a time, and the channel to the grader."""
+    """One notebook's namespace. `exchange` sends the grader a message and returns its answer."""
 
-    def __init__(self) -> None:
-        self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        nowhere = os.open(os.devnull, os.O_RDWR | os.O_CREAT)
-        for stream in (0, 1, 2):
-            os.dup2(nowhere, stream)
-        self.namespace: dict[str, Any] = {}
-        self.protected: list[str] = []
+    def __init__(self, exchange: Callable[[dict], dict], home: Path) -> None:
+        self.exchange, self.home = exchange, home
+        # One level down, so that a notebook may also write to its parent folder.
+        (home / "notebook").mkdir()
+        os.chdir(home / "notebook")
+        os.environ["HOME"] = str(home)
+        self.shell = Shell()
+        self.namespace = self.shell.user_ns
+        stand_ins.install(self.shell)
+        # Unseeded random numbers repeat, so that a second grading agrees with the first.
+        random.seed(0)
+        np.random.seed(0)  # noqa: NPY002
+        vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
 
-    def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
-        """Send a message and wait for the next one."""
-        self.replies.write(wire.line(message))
-        self.replies.flush()
-        return json.loads(self.requests.readline())
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Carry out one request, and return the reply."""
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        stand_ins.Inert.was_read = False
+        try:
+            reply = getattr(self, request.pop("do"))(**request) or {}
+        except BaseException as error:
+            reply = {"error": self._describe(error)}
+        return {**reply, "read_stand_in": stand_ins.Inert.was_read}
 
-    def begin(self, protected: list[str], borrowed: list[str]) -> None:
-        """Start an empty namespace, in which the `borrowed` functions run elsewhere."""
-        self.protected = protected
-        self.namespace = {name: partial(self.borrow, name) for name in borrowed}
-        self.namespace["__name__"] = "__main__"
+    def _describe(self, error: BaseException) -> dict[str, str]:
+        kind = next(k for k in type(error).__mro__ if k.__module__ in ("builtins", "numpy.linalg"))
+        line = ""
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            if (path := frame.f_code.co_filename).startswith((CELL, str(self.home / "notebook"))):
+                line = self.shell.line(path, number)
+        texts = {"name": getattr(error, "name", None) or "", "message": error, "line": line}
+        return {"kind": kind.__name__} | {k: str(v)[:LONGEST_TEXT] for k, v in texts.items()}
 
-    def borrow(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
-        """Call a function through the grader."""
+    def write(self, name: str, text: str) -> None:
+        """Put a module beside the notebook."""
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text, "utf-8")
+
+    def run(self, source: str) -> None:
+        """Run a statement as a kernel does."""
+        self.shell.execute(source)
+
+    def run_carefully(self, source: str, functions: list[str]) -> None:
+        """Run a statement, but undo the likes of ``fit = fit(X)`` and ``np.log = None``."""
+
+        def is_code(name: str) -> bool:
+            value = self.namespace.get(name)
+            return callable(value) or isinstance(value, ModuleType)
+
+        before = {name: self.namespace[name] for name in functions if is_code(name)}
+        try:
+            self.shell.execute("from __future__ import annotations")
+            self.shell.execute(source)
+        finally:
+            vars(np).update(NUMPY_AS_IMPORTED)
+            for name in functions:
+                if not is_code(name):
+                    self.namespace.pop(name, None)
+                    self.namespace.update({name: before[name]} if name in before else {})
+
+    def call(self, name: str, arguments: list, keywords: dict, borrowed: list[str]) -> dict:
+        """Call one of the student's functions, while the `borrowed` ones run elsewhere."""
+        given = wire.unpack(arguments)
+        named = {key: wire.unpack(value) for key, value in keywords.items()}
+        loans = {each: partial(self._borrow, each) for each in borrowed}
+        if name not in self.namespace and name not in loans:
+            raise NotImplementedError
+        function = loans.get(name) or self.namespace[name]
+        # An answer that was imported from the student's module looks for its helpers there.
+        scopes = (self.namespace, getattr(function, "__globals__", {}))
+        own = [(scope, {each: scope[each] for each in loans if each in scope}) for scope in scopes]
+        try:
+            for scope in scopes:
+                scope.update(loans)
+            with errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+                result = function(*given, **named)
+        finally:
+            for scope, functions in own:
+                for each in loans:
+                    scope.pop(each, None)
+                scope.update(functions)
+        after = wire.pack(given)
+        return {"value": wire.pack(result), "arguments": None if after == arguments else after}
+
+    def _borrow(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         packed = {key: wire.pack(value) for key, value in keywords.items()}
         reply = self.exchange(
-            {"borrow": name, "arguments": wire.pack(arguments), "keywords": packed}
+            {"borrow": name, "arguments": wire.pack(list(arguments)), "keywords": packed}
         )
         if "error" in reply:
             raise getattr(builtins, reply["error"], np.linalg.LinAlgError)
         return wire.unpack(reply["value"])
-
-    def run(self, source: str) -> None:
-        """Run a statement, but undo the likes of ``fit = fit(X)`` and ``sum = 0``."""
-        before = {name: self.namespace.get(name) for name in self.protected}
-        try:
-            exec(
-                compile(source, "<cell>", "exec", __future__.annotations.compiler_flag),
-                self.namespace,
-            )
-        finally:
-            for name, old in before.items():
-                new = self.namespace.get(name)
-                if not callable(new) and not isinstance(new, ModuleType):
-                    self.namespace.pop(name, None)
-                    self.namespace.update({} if old is None else {name: old})
-
-    def call(self, name: str, arguments: Any, keywords: dict[str, Any]) -> Any:
-        """Call one of the student's functions."""
-        if name not in self.namespace:
-            raise NotImplementedError
-        named = {key: wire.unpack(value) for key, value in keywords.items()}
-        result = self.namespace[name](*wire.unpack(arguments), **named)
-        try:
-            return wire.pack(result)
-        except (TypeError, ValueError):
-            return None
-
-    def serve(self) -> None:
-        """Answer requests until the grader closes the channel."""
-        reply: dict[str, Any] = {}
-        while True:
-            request = self.exchange(reply)
-            action: Callable = getattr(self, request.pop("do"))
-            if action == self.begin:
-                fix_randomness()
-            try:
-                reply = {"value": action(**request)}
-            except BaseException as error:
-                kinds = (
-                    k for k in type(error).__mro__ if k.__module__ in ("builtins", "numpy.linalg")
-                )
-                reply = {"error": next(kinds).__name__}
-
-
-def fix_randomness() -> None:
-    """Make unseeded random numbers repeat, so that a second grading agrees with the first."""
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002
-    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
-
-
-if __name__ == "__main__":
-    # NumPy's neighbours, such as SciPy, stay off the path even where they are not hidden.
-    sys.path.append(sys.argv[1])
-    import numpy as np
-    import stand_ins
-    import wire
-
-    sys.path.pop()
-    limits = {
-        resource.RLIMIT_FSIZE: int(sys.argv[3]),
-        resource.RLIMIT_NOFILE: 64,
-        resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_CPU: 3600,  # ends an unconfined loop whose grader has been killed
-    }
-    if sys.platform == "linux":  # macOS has no working limit on memory
-        limits[resource.RLIMIT_AS] = int(sys.argv[2])
-    for kind, most in limits.items():
-        if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
-            most = min(most, ceiling)
-        resource.setrlimit(kind, (most, most))
-    fix_randomness()
-    stand_ins.install()
-    Worker().serve()

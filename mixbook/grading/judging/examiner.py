@@ -1,0 +1,116 @@
+"""Judging one answer as it stands at one point of the replay."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mixbook.assignments.hidden import Failure, judge, trials
+from mixbook.grading.intake.attempts import Attempt
+from mixbook.grading.judging.assignment import Assignment
+from mixbook.grading.judging.code import Code, CodeCell
+from mixbook.grading.judging.obstacles import Obstacle
+from mixbook.grading.judging.proxies import Proxies
+from mixbook.grading.judging.replay import Replay
+from mixbook.grading.sandbox.confinement import Confinement
+from mixbook.grading.sandbox.process import Process, Raised, Stopped
+
+
+@dataclass(frozen=True)
+class Finding:
+    """How an answer failed at `position` of the replay, with the solutions `lent` to it."""
+
+    failure: Failure
+    obstacle: Obstacle | None
+    position: int
+    lent: tuple[str, ...] = ()
+
+
+class Examiner:
+    """One attempt's workers. The student's code and the lent solutions never share a process."""
+
+    def __init__(self, attempt: Attempt, assignment: Assignment, confinement: Confinement) -> None:
+        self.attempt, self.key, self.seed = attempt, assignment.key, assignment.seed
+        self.replay = Replay(attempt.code, attempt.helpers, Process(confinement))
+        cells = ["import numpy as np", *(task.solution for task in self.key.values())]
+        solutions = Code([CodeCell(cell) for cell in cells], self.key)
+        self._solutions = Replay(solutions, {}, Process(confinement))
+        self._seen: set[str] = set()
+
+    def __enter__(self) -> "Examiner":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.replay.process.stop()
+        self._solutions.process.stop()
+
+    def answers(self, name: str, position: int, lent: Sequence[str]) -> Proxies:
+        """Return an answer and those that it uses, as they stand at `position`."""
+        if name in self._seen:  # the worker could have kept what the solution returned
+            self.replay.process.stop()
+            self._seen.clear()
+        self.replay.advance(position)
+        lender = None
+        if lent:
+            self._seen.update(lent)
+            self._solutions.advance(len(self._solutions.code.cells))
+            lender = Proxies(self._solutions.process, lent)
+        return Proxies(self.replay.process, [name, *self.key[name].uses], lender)
+
+    def examine(self, name: str, position: int, failed: Collection[str]) -> Finding | None:
+        """Return None if the answer is right. `failed` names the answers known to be wrong."""
+        # One fault costs one task, so an answer that calls earlier ones may pass with the wrong
+        # ones replaced, with all of them replaced, or with the student's own.
+        uses = tuple(self.key[name].uses)
+        findings: list[Finding] = []
+        for lent in dict.fromkeys([tuple(used for used in uses if used in failed), uses, ()]):
+            if not (finding := self._try(name, position, lent)):
+                return None
+            # With right helpers, a known mistake is surely this answer's own.
+            is_sure = finding.failure.mistake and lent == uses
+            findings.insert(0 if is_sure else len(findings), finding)
+            if finding.failure.fault in ("time", "missing"):
+                break
+        return findings[0]
+
+    def _try(self, name: str, position: int, lent: tuple[str, ...]) -> Finding | None:
+        answers = self.answers(name, position, lent)
+        functions = answers.functions | {name: self.finished(name, answers.functions[name])}
+        failure = judge(self.key, name, functions, self.seed)
+        if answers.stopped and not failure:
+            return Finding(
+                Failure(name, answers.stopped), Obstacle(answers.stopped), position, lent
+            )
+        if not failure:
+            return None
+        if answers.stopped:  # it was wrong before that, but not every input has been tried
+            failure = Failure(name, failure.fault, failure.error)
+        return Finding(failure, self._obstacle(failure, answers, lent), position, lent)
+
+    def finished(self, name: str, answer: Callable) -> Callable:
+        """Let the solution take over once `answer` is stopped, to see if it was right till then."""
+
+        def call(*arguments: Any) -> Any:
+            try:
+                return answer(*arguments)
+            except Stopped:
+                return next(trials(self.key, name, self.seed)).solution(*arguments)
+
+        return call
+
+    def _obstacle(self, failure: Failure, answers: Proxies, lent: Sequence[str]) -> Obstacle | None:
+        """Return what kept a failing answer from running as it did for the student."""
+        name, replay = failure.function, self.replay
+        if failure.mistake:
+            return None
+        error = next((e for e in answers.errors if e.kind == failure.error), Raised("Exception"))
+        if failure.fault == "missing" and not error.line:
+            # A refused ``from scipy import *`` does not explain an answer that was never written.
+            obstacle = replay.why_missing(name)
+            return obstacle if obstacle and (obstacle.holds or name in replay.blocked) else None
+        if error.kind == "NameError" and (obstacle := replay.why_missing(error.name)):
+            return obstacle
+        # The line is the worker's word, so it is quoted only if the student did write it.
+        is_quoted = any(error.line in cell.text for cell in self.attempt.code.cells)
+        obstacle = Obstacle.of(error, error.line if is_quoted else "")
+        plot = Obstacle("plot") if answers.read_stand_in else None
+        return obstacle or replay.why_stale([name], lent) or plot

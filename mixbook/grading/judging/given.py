@@ -1,0 +1,48 @@
+"""Telling the cells that a student was given from their own, though the assignment has changed."""
+
+import hashlib
+from collections.abc import Collection, Iterable
+from difflib import SequenceMatcher
+from pathlib import Path
+
+# Since 0.3.0 a release lists the digests of its own cells. These are those of the earlier ones.
+UNLISTED_RELEASES = frozenset(Path(__file__).with_name("unlisted_releases.txt").read_text().split())
+MOST_WORDS_CUT = 3  # from one place in a cell, by a correction
+
+
+def cell_digest(text: str) -> str:
+    """Return a short digest of a cell's text."""
+    return hashlib.sha256("".join(text.split()).encode()).hexdigest()[:10]
+
+
+def _is_reworded(words: list[str], given: list[str]) -> bool:
+    """Whether `words` could be `given` before a correction, with no answer added."""
+    matcher = SequenceMatcher(None, given, words)
+    for _, start, stop, own_start, own_stop in matcher.get_opcodes():
+        added = (own_stop - own_start) - (stop - start)
+        if added > (0 if stop == len(given) else MOST_WORDS_CUT):
+            return False
+    return matcher.ratio() >= 0.7
+
+
+class GivenCells:
+    """The texts of an assignment's releases as they are today."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._words = {cell_digest(text): text.split() for text in texts}
+        self._vocabularies = [(frozenset(words), words) for words in self._words.values()]
+
+    def holds(self, text: str, listed: Collection[str]) -> bool:
+        """Whether `text` was given. `listed` holds the digests that its notebook came with."""
+        digest = cell_digest(text)
+        if digest in self._words or digest in listed:
+            return True
+        if listed:
+            return False
+        # The notebook is from an early release, or an editor has dropped its list.
+        words = text.split()
+        own = set(words)
+        return digest in UNLISTED_RELEASES or any(
+            2 * len(own & vocabulary) > len(own | vocabulary) and _is_reworded(words, given)
+            for vocabulary, given in self._vocabularies
+        )

@@ -1,0 +1,179 @@
+"""Running a notebook's cells in a worker, and keeping track of what could not run."""
+
+from collections.abc import Collection, Mapping
+
+from mixbook.grading.judging.code import Code
+from mixbook.grading.judging.obstacles import Obstacle
+from mixbook.grading.judging.statements import ANY_NAME, CHECKS
+from mixbook.grading.sandbox.process import Process, Raised, Stopped
+
+# In units of the limit on one statement: the time after which scratch work is left out, the time
+# after which everything is, and the charge for a new process.
+SCRATCH_TIME, ALL_TIME, RESTART_TIME = 8, 20, 0.2
+
+
+class Replay:
+    """A worker that runs the notebook round after round, as far as it is asked to.
+
+    The first round is a kernel's "Run All", except that an error ends only its own cell. Later
+    rounds stand for a student who ran cells in another order and put right what scratch work had
+    broken: each statement runs on its own, and none can replace a function by a value.
+
+    Attributes
+    ----------
+    position
+        How many cells have had their turn, in all rounds.
+    unfinished
+        The steps that did not run to their end at their latest turn.
+    errors
+        The exception that each of those raised, if it did.
+    blocked
+        The names whose latest change could not be made here, and why.
+    """
+
+    def __init__(self, code: Code, helpers: Mapping[str, str], process: Process) -> None:
+        self.code, self.helpers, self.process = code, helpers, process
+        self.position = 0
+        self.unfinished: set[int] = set()
+        self.errors: dict[int, Raised] = {}
+        self.blocked: dict[str, Obstacle] = {}
+        self._bound: set[str] = set()
+        self._fatal: dict[int, Obstacle] = {}
+        self._lacked: dict[int, str] = {}
+        self._history: list[tuple[int, dict]] = []
+        self._spent = 0.0
+        self._needed = code.needs(code.answers)
+        called = (code.statements[step].calls for step in self._needed)
+        self._functions = sorted(code.answers.union(["np"], *called))
+
+    def advance(self, position: int) -> None:
+        """Run the cells up to `position`, and leave the worker ready for calls."""
+        while self.position < position:
+            turn, number = divmod(self.position, len(self.code.cells))
+            if not self._is_passed_over(number, turn):
+                self._run_cell(number, carefully=turn > 0)
+            self.position += 1
+        self._restore()
+
+    def passes(self, position: int) -> bool:
+        """Run the check cell at `position`, and return whether every one of its checks passed."""
+        self.advance(position + 1)
+        steps = self.unfinished.intersection(self.code.steps[position % len(self.code.cells)])
+        return all(CHECKS.isdisjoint(self.code.statements[step].calls) for step in steps)
+
+    def _is_passed_over(self, number: int, turn: int) -> bool:
+        """Whether it is a given check or demonstration, which takes time and changes no answer."""
+        cell, steps = self.code.cells[number], self.code.steps[number]
+        if not cell.is_given or (cell.checks and turn) or not self._needed.isdisjoint(steps):
+            return False
+        return any(self.code.statements[step].reads & self.code.answers for step in steps)
+
+    def _run_cell(self, number: int, carefully: bool) -> None:
+        steps = self.code.steps[number]
+        self.unfinished.update(steps)
+        if not carefully and any(self.code.statements[step].kind == "broken" for step in steps):
+            return
+        for step in steps:
+            if carefully:
+                self._run_with_dependants(step, set())
+            elif not self._take(step, {"do": "run"}):
+                return
+
+    def _run_with_dependants(self, step: int, done: set[int]) -> None:
+        """Run a statement, then those above it that once failed for want of what it defines."""
+        done.add(step)
+        self._take(step, {"do": "run_carefully", "functions": self._functions})
+        for early, lacked in sorted(self._lacked.items()):
+            is_supplied = step not in self.unfinished and lacked in self.code.statements[step].binds
+            if is_supplied and early not in done and early < max(done):
+                self._run_with_dependants(early, done)
+
+    def _take(self, step: int, request: dict) -> bool:
+        """Run a statement and note the outcome. Return whether a kernel might have gone on."""
+        statement, writes = self.code.statements[step], self.code.writes[step]
+        fault = self._run(step, request | {"source": statement.source})
+        obstacle = self._cause(step, fault)
+        if fault is None:
+            self.unfinished.discard(step)
+            self.errors.pop(step, None)
+            self._bound |= writes
+            for name in statement.binds - {ANY_NAME}:
+                self.blocked.pop(name, None)
+        elif isinstance(fault, Raised):
+            self.errors[step] = fault
+            if fault.kind == "NameError" and step in self._needed:
+                self._lacked[step] = fault.name
+        if obstacle:
+            self.blocked.update(dict.fromkeys(writes, obstacle))
+        return bool(obstacle) or fault is None
+
+    def _run(self, step: int, request: dict) -> Raised | Obstacle | None:
+        statement = self.code.statements[step]
+        if statement.kind in ("broken", "newer"):
+            fault = "syntax" if statement.kind == "broken" else "newer-syntax"
+            return Obstacle(fault, statement.source)
+        if self._may_run(step):
+            self._restore()
+            try:
+                error = self._ask(step, request)
+                self._history.append((step, request))
+                return error
+            except Stopped:
+                pass
+        return self._fatal.get(step) or Obstacle("time", statement.source)
+
+    def _may_run(self, step: int) -> bool:
+        is_scratch = step not in self._needed and not self.code.statements[step].is_code
+        allowed = (SCRATCH_TIME if is_scratch else ALL_TIME) * self.process.confinement.seconds
+        return step not in self._fatal and self._spent < allowed
+
+    def _ask(self, step: int, request: dict) -> Raised | None:
+        began = self.process.spent
+        try:
+            return self.process.ask(request).error
+        except Stopped as stop:
+            self._fatal[step] = Obstacle(stop.fault, request["source"])
+            self._spent += RESTART_TIME * self.process.confinement.seconds
+            raise
+        finally:
+            self._spent += self.process.spent - began
+
+    def _restore(self) -> None:
+        """Bring a new worker to where the last one was, without the statements that ended it."""
+        while not self.process.is_running:
+            self.process.start()
+            for name, text in self.helpers.items():
+                self.process.ask({"do": "write", "name": name, "text": text})
+            for step, request in self._history:
+                if not self._may_run(step):
+                    lost = self._fatal.get(step) or Obstacle("time", request["source"])
+                    self.blocked.update(dict.fromkeys(self.code.writes[step], lost))
+                    continue
+                try:
+                    self._ask(step, request)
+                except Stopped:
+                    break
+
+    def _cause(self, step: int, fault: Raised | Obstacle | None) -> Obstacle | None:
+        """Return the obstacle that a statement met, or that spoilt a value which it used."""
+        statement = self.code.statements[step]
+        if isinstance(fault, Obstacle):
+            return fault
+        if fault and (obstacle := Obstacle.of(fault, statement.source)):
+            return obstacle
+        if fault and fault.kind == "NameError":
+            return self.why_missing(fault.name)
+        return None if statement.is_code else self.why_stale(statement.reads)
+
+    def why_missing(self, name: str) -> Obstacle | None:
+        """Return what kept `name` from being defined, if it was not an ordinary error."""
+        return self.blocked.get(name) or self.blocked.get(ANY_NAME)
+
+    def why_stale(self, names: Collection[str], lent: Collection[str] = ()) -> Obstacle | None:
+        """Return why a value that `names` rest on is older than it was in the kernel."""
+        if stale := self._bound.intersection(self.blocked) - {ANY_NAME, *lent}:
+            reads = (self.code.statements[step].reads for step in self.code.needs(names, lent))
+            for name in sorted(stale & set(names).union(*reads)):
+                if self.blocked[name].holds:
+                    return self.blocked[name]
+        return None
