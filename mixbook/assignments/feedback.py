@@ -27,7 +27,7 @@ FAULTS: dict[str, Sentence] = {
     ),
     "changed": (
         "It overwrites an array that it was given. Work on a copy.",
-        "인수로 받은 배열을 덮어쓴다. 복사본으로 계산해야 한다.",
+        "인자로 받은 배열을 덮어쓴다. 복사본으로 계산해야 한다.",
     ),
     "integers": (
         "The task asks for integers, and the result has another type.",
@@ -122,7 +122,7 @@ def _what_is_off(trial: Trial, index: int, got: Outcome) -> list[Sentence]:
     fault, expected = trial.fault(index, got), trial.expected[index]
     if fault == "changed":
         name = trial.parameters[min(got.changed)]
-        return [(f"The argument that changes is {name}.", f"바뀌는 인수는 {name}이다.")]
+        return [(f"The argument that changes is {name}.", f"바뀌는 인자는 {name}이다.")]
     if not got.parts or len(got.parts) != len(expected.parts):
         return []
     for position, (mine, right) in enumerate(zip(got.parts, expected.parts, strict=True)):

@@ -40,6 +40,11 @@ def fingerprint(notebook: NotebookNode) -> str:
     return hashlib.sha256(json.dumps(typed).encode()).hexdigest()
 
 
+def cell_digest(text: str) -> str:
+    """Return a short digest of a cell's text, without the white space that editors change."""
+    return hashlib.sha256("".join(text.split()).encode()).hexdigest()[:10]
+
+
 def _data_literal(match: re.Match[str]) -> str:
     from mixlib.datasets import load
 
@@ -110,4 +115,6 @@ class Seal(NbGraderPreprocessor):
                     "check the spelling of the BEGIN and END lines around it"
                 )
         nb.metadata.mixbook["fingerprint"] = fingerprint(nb)
+        # By these the grader tells given cells from a student's, even after the source is edited.
+        nb.metadata.mixbook["cells"] = " ".join(cell_digest(cell.source) for cell in nb.cells)
         return nb, resources

@@ -10,9 +10,10 @@ import numpy as np
 from mixbook.assignments.language import tr
 from mixbook.assignments.visible import NotYet
 
-# Modules are imported inside the functions, since a notebook may well have a variable `time`.
+# This code shares its names with the student's. So it imports modules inside the functions, and
+# avoids `any`, `max` and the like, which `from numpy import *` replaces.
 _SECONDS = 5
-_PERMITTED = "numpy matplotlib mpl_toolkits pylab seaborn tqdm IPython ipywidgets"
+_PERMITTED = "numpy matplotlib mpl_toolkits pylab seaborn plotly tqdm IPython ipywidgets"
 
 
 def changed_arguments(before: Sequence, after: Sequence) -> list[int]:
@@ -47,7 +48,7 @@ def _packages_named(code: CodeType, namespace: dict) -> Iterator[str]:
                 yield _installed_package(value.__name__)
             elif isinstance(value, np.ufunc):  # SciPy's do not say where they are from
                 special = getattr(sys.modules.get("scipy.special"), "__dict__", {})
-                yield "scipy" if any(each is value for each in special.values()) else ""
+                yield "scipy" if id(value) in map(id, special.values()) else ""
             else:
                 yield _installed_package(getattr(value, "__module__", ""))
 
@@ -113,6 +114,18 @@ def _call_by_the_rules(answer: Callable, arguments: tuple, keywords: dict) -> An
     return result
 
 
+def _require_integers(result: Any, positions: Sequence[int]) -> None:
+    values = result if isinstance(result, tuple) else (result,)
+    for value in (values[position] for position in positions if position < len(values)):
+        if np.size(value) and (kind := np.asarray(value).dtype).kind in "fb":
+            raise NotYet(
+                tr(
+                    f"The task asks for integers, but these have the type {kind}:\n{value}",
+                    f"문제는 정수를 요구하는데 다음 값의 자료형은 {kind}이다:\n{value}",
+                )
+            )
+
+
 @contextmanager
 def checking(name: str, namespace: dict, integers: Sequence[int] = ()) -> Iterator[None]:
     """Inside this block, every call of the answer `name` is held to the grader's rules.
@@ -136,21 +149,11 @@ def checking(name: str, namespace: dict, integers: Sequence[int] = ()) -> Iterat
                 tr(
                     f"{name} overwrites its argument number {position + 1}. Work on a copy; "
                     "a -= b changes a, while a = a - b makes a new array.",
-                    f"{name} 함수가 {position + 1}번째 인수를 덮어쓴다. 복사본으로 계산하자. "
+                    f"{name} 함수가 {position + 1}번째 인자를 덮어쓴다. 복사본으로 계산하자. "
                     "a -= b는 a를 바꾸지만 a = a - b는 새 배열을 만든다.",
                 )
             )
-        values = result if isinstance(result, tuple | list) else [result]
-        for position in integers if result is not None else ():
-            for value in map(np.asarray, values[position : position + 1]):
-                if value.size and value.dtype.kind not in "iu":
-                    raise NotYet(
-                        tr(
-                            f"The task asks for integers, but these have the type {value.dtype}:",
-                            f"문제는 정수를 요구하는데 다음 값의 자료형은 {value.dtype}이다:",
-                        )
-                        + f"\n{value}"
-                    )
+        _require_integers(result, integers)
         return result
 
     namespace[name] = checked

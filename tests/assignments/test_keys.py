@@ -30,6 +30,7 @@ def released_cells(name):
 def setup(name):
     namespace = {}
     exec(released_cells(name)["setup"].source, namespace)
+    exec("from numpy import *", namespace)  # as %pylab does; it replaces any, max and sum
     return namespace
 
 

@@ -1,0 +1,84 @@
+"""What the grader refuses, the released checks refuse first, and they refuse nothing else."""
+
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from mixbook.assignments.release import student_notebook
+from mixbook.assignments.source import graded_cells
+
+SETUP = graded_cells(student_notebook(Path(__file__).parents[2], "k-means", "en"))["setup"].source
+
+
+def run(body, before="", integers=(), seconds=5):
+    """Define `double` with this body in a notebook, and check it."""
+    notebook = {"__name__": "__main__"}
+    exec(SETUP, notebook)
+    notebook["_SECONDS"] = seconds
+    exec(f"{before}\ndef double(x):\n{textwrap.indent(body, '    ')}", notebook)
+    answer, debugger = notebook["double"], sys.gettrace()
+    try:
+        with notebook["checking"]("double", notebook, integers):
+            notebook["check"]("Doubled", notebook["double"](notebook["np"].arange(3)), [0, 2, 4])
+    finally:
+        assert notebook["double"] is answer and sys.gettrace() is debugger
+
+
+@pytest.mark.parametrize(
+    ("before", "body", "words"),
+    [
+        ("", "x *= 2\nreturn x", "overwrites its argument number 1"),
+        ("", "x.shape = 3, 1\nreturn 2 * x[:, 0]", "overwrites|deprecated"),
+        ("", "from scipy.special import xlogy\nreturn xlogy(2 * x, np.e)", "double uses scipy"),
+        ("from scipy.special import xlogy as f", "return f(2 * x, np.e)", "uses scipy"),
+        ("from scipy.special import logsumexp", "return 2 * x + logsumexp([0])", "uses scipy"),
+        ("from scipy import stats\nn = stats.norm()", "return 2 * x + n.mean()", "uses scipy"),
+        ("import scipy\nf = lambda: scipy.linalg.norm([2])", "return f() * x", "uses scipy"),
+        ("import mixlib as m", "return [2 * i for i in x if m]", "uses mixlib"),
+        ("", "return 2 * np.row_stack([x])[0]", "deprecated|row_stack"),
+        (
+            "import warnings\nwarnings.simplefilter('ignore')",
+            "warnings.warn('Soon gone.', DeprecationWarning)\nreturn 2 * x",
+            "Line 4 .* deprecated",
+        ),
+    ],
+)
+def test_a_right_result_is_refused_if_it_breaks_a_rule(before, body, words):
+    with pytest.raises((AssertionError, AttributeError), match=words):
+        run(body, before)
+
+
+@pytest.mark.parametrize("body", ["while x.size: pass", "while True: np.sum(x)", "time.sleep(0.1)"])
+def test_a_slow_answer_is_stopped(body):
+    with pytest.raises(AssertionError, match="the grader's limit"):
+        run(f"{body}\nreturn 2 * x", "import time", seconds=0.05)
+
+
+def test_floats_are_refused_only_where_integers_are_due():
+    run("return 2.0 * x")
+    run("return [0, 2, 4]", integers=[0])
+    for body in ("return 2.0 * x", "return [0, 2.0, 4]"):
+        with pytest.raises(AssertionError, match="asks for integers"):
+            run(body, integers=[0])
+
+
+@pytest.mark.parametrize(
+    ("before", "body"),
+    [
+        ("from scipy import linalg", "return x * np.linalg.norm([2])"),
+        ("time = sys = warnings = difference = deepcopy = 2", "return time * x"),
+        ("", "x = x.copy()\nx *= 2\nreturn x"),
+        ("import math, functools\nfrom numpy import *", "return multiply(x, math.sqrt(4))"),
+        ("", "return [2 * x[0], *double(x[1:])] if len(x) else []"),
+        ("from matplotlib.colors import to_rgb", "return 2 * x * to_rgb('red')[0]"),
+    ],
+)
+def test_honest_work_passes(before, body):
+    run(body, before)
+
+
+def test_other_warnings_still_reach_the_student():
+    with pytest.warns(RuntimeWarning, match="divide by zero"):
+        run("np.log(x)\nreturn 2 * x")
