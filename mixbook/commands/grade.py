@@ -77,14 +77,16 @@ def run(arguments: Namespace) -> None:
     with locked(out):
         if graded_assignments(out):
             prepare(store)
-        roster = given or History.load(store).read_roster(store)
+        history = History.load(store)
+        roster = given or history.read_roster(store)
+        senders = {arrival.owner.label for _, arrival in history.arrivals()}
         shutil.rmtree(work, ignore_errors=True)
         work.mkdir()
         try:
             term = grade_class(
                 root,
                 name,
-                collect(source, work, roster, name),
+                collect(source, work, roster, name, senders),
                 out,
                 source=source.resolve().name,
                 amend=lambda *both: notices.extend(reporting.amend(arguments, *both)),

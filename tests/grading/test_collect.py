@@ -5,12 +5,18 @@ import os
 import stat
 import unicodedata
 import zipfile
+from dataclasses import replace
 
 import pytest
 
 from mixbook.course import CourseError
 from mixbook.grading.intake import archives
 from mixbook.grading.intake.collect import collect
+from mixbook.grading.intake.roster import Roster, read_roster
+from mixbook.grading.records.attribution import attribute
+from mixbook.grading.records.history import Arrival, History
+from mixbook.grading.records.results import Submission
+from mixbook.grading.records.store import Store
 
 NAME = "gaussian-em"
 
@@ -46,8 +52,17 @@ def gather(tmp_path):
                 (source / name).mkdir() if name.endswith("/") else (source / name).write_bytes(data)
         if roster:
             (tmp_path / "roster.csv").write_text(roster, "utf-8")
-        found = collect(source, tmp_path / "out/work", roster and tmp_path / "roster.csv", NAME)
-        return {each.student.id: each for each in found}
+        listed = read_roster(tmp_path / "roster.csv") if roster else Roster()
+        store, history = Store(tmp_path / "out", NAME), History()
+        given = collect(source, tmp_path / "out/work", listed, NAME)
+        history.add("", (Arrival.kept(store, each) for each in given))
+        found = {}
+        for key, person in attribute(history, listed, NAME).people.items():
+            own = [sent.arrival.opened(store, person.student) for sent in person.sent]
+            (one,) = own or [Submission(person.student)]
+            late = one.late or (key in listed.rows and listed.rows[key].late)
+            found[key] = replace(one, late=late, notes=(*person.notes, *one.notes))
+        return found
 
     return run
 
@@ -204,7 +219,7 @@ def test_bad_members_cost_only_their_owners(gather, tmp_path, monkeypatch):
     for key, cause in causes.items():
         assert cause in found[key].problem
     written = {path for path in tmp_path.rglob("*") if path.is_file()}
-    outside = {path for path in written if not path.is_relative_to(tmp_path / "out/work")}
+    outside = {path for path in written if not path.is_relative_to(tmp_path / "out")}
     assert outside == {tmp_path / "download.zip"}
 
 
@@ -237,7 +252,7 @@ def test_originals_are_kept_and_our_own_output_is_not_collected(tmp_path):
     (tmp_path / "ann.zip").write_bytes(data := zipped({"x.ipynb": A}))
     (tmp_path / "bob.ipynb").write_bytes(B)
     for _ in range(2):
-        found = collect(tmp_path, tmp_path / "grades/work", None, NAME)
+        found = collect(tmp_path, tmp_path / "grades/work", Roster(), NAME)
         assert [(each.student.id, len(each.files)) for each in found] == [("ann", 1), ("bob", 1)]
     assert (tmp_path / "ann.zip").read_bytes() == data
     assert sorted(path.name for path in tmp_path.iterdir()) == ["ann.zip", "bob.ipynb", "grades"]
@@ -256,6 +271,71 @@ def test_originals_are_kept_and_our_own_output_is_not_collected(tmp_path):
 def test_nothing_found_is_an_error_even_with_a_roster(gather, members, form, message):
     with pytest.raises(CourseError, match=message):
         gather(members, form, roster="id\nann\n")
+
+
+def importing(names):
+    return b'{"cells": [{"source": ["x = 1\\n", "import %s\\n"]}]}' % names.encode()
+
+
+def modules(found):
+    return {key: {n: path.read_bytes() for n, path in each.helpers} for key, each in found.items()}
+
+
+MINE = importing("mine")
+HELPERS = {
+    "folder": {"ann/hw.ipynb": MINE, "ann/mine.py": b"1"},
+    "second download": {"ann/hw.ipynb": MINE, "ann/mine (1).py": b"1"},
+    "elsewhere": {"ann/notebooks/hw.ipynb": MINE, "ann/src/mine.py": b"1"},
+    "zip": {"ann.zip": zipped({"hw/x.ipynb": MINE, "hw/mine.py": b"1"})},
+    "own zip": {"ann/hw.ipynb": MINE, "ann/code.zip": zipped({"mine.py": b"1"})},
+    "loose": {"ann.ipynb": MINE, "mine.py": b"1", "utils.py": b"unused"},
+    "loose and named": {"ann.ipynb": MINE, "ann_mine.py": b"1"},
+    "Canvas": {"ann_11_901_hw.ipynb": MINE, "ann_11_902_mine-1.py": b"1"},
+    "Moodle": {
+        "ann_7_assignsubmission_file/hw.ipynb": MINE,
+        "ann_7_assignsubmission_file/mine.py": b"1",
+    },
+    "flat Moodle": {
+        "ann_7_assignsubmission_file_hw.ipynb": MINE,
+        "ann_7_assignsubmission_file_mine.py": b"1",
+    },
+}
+
+
+@pytest.mark.parametrize("form", ["zip", "folder"])
+@pytest.mark.parametrize("layout", HELPERS)
+def test_a_module_goes_with_its_notebook_under_the_name_that_is_imported(gather, layout, form):
+    found = gather(HELPERS[layout] | {"bob.ipynb": B}, form, "name\nann\nbob\n")
+    assert modules(found) == {"ann": {"mine.py": b"1"}, "bob": {}}
+    assert not any(each.notes for each in found.values())
+
+
+def test_loose_modules_and_packages_are_no_students_but_a_lone_script_is(gather):
+    members = {"ann.ipynb": importing("first"), "first.py": b"from tools.more import x"}
+    members |= {"tools/more.py": b"x = 1", "bob.py": b"x = 2", "helpers.py": b""}
+    found = gather(members)
+    assert {key: sorted(names) for key, names in modules(found).items()} == {
+        "ann": ["first.py", "tools/more.py"],
+        "bob": ["bob.py"],
+    }
+    assert found["bob"].problem == "no notebook was handed in, only bob.py"
+
+
+def test_a_lone_notebook_takes_only_its_own_modules(tmp_path):
+    for name in ("ann.ipynb", "bob.ipynb", "mine.py", "cy.py", "bob_12_903_mine.py"):
+        (tmp_path / name).write_bytes(MINE)
+    (ann,) = collect(tmp_path / "ann.ipynb", tmp_path / "out/work", Roster(), NAME)
+    assert ann.helpers == (("mine.py", tmp_path / "mine.py"),)
+
+
+def test_modules_have_limits_and_the_later_of_two_is_used(gather, monkeypatch):
+    monkeypatch.setattr(archives, "MAX_MODULE", 3)
+    members = {"ann_11_901_hw.ipynb": MINE, "ann_11_902_mine.py": b"1"}
+    found = gather(members | {"ann_11_903_mine-1.py": b"2", "ann_11_904_big.py": b"1234"})
+    assert modules(found) == {"ann_11": {"mine.py": b"2"}}
+    assert ["was used as mine.py" in note or "limit" in note for note in found["ann_11"].notes] == [
+        True
+    ] * 2
 
 
 ROSTER = "학번,이름\n00101,김가상\n00102,Ann Sample\n00103,Bob Sample\n"

@@ -11,6 +11,7 @@ from mixbook.assignments.key import load_key
 from mixbook.cli import main
 
 NAME = "marginal-mixture"
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +42,7 @@ def test_each_student_gets_what_their_name_says(out):
         "Demo, Only PDF": "unreadable",
         "Demo, Nothing Sent": "missing",
         "demonotenrolled": "70",
+        "Demo, Asks For Input": "held",
     }
     assert [name for name, row in grades.items() if row["late"]] == ["Demo, Late Zip"]
 

@@ -28,6 +28,7 @@ def grades(folder):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("again", [False, True], ids=["exported", "graded again"])
 def test_a_grading_folder_keeps_its_scores_marks_and_comments(stored, again):
     folder = stored / "graded"
@@ -43,6 +44,7 @@ def test_a_grading_folder_keeps_its_scores_marks_and_comments(stored, again):
     assert "A made-up proof." in feedback and "The last step needs a reason." in feedback
 
 
+@pytest.mark.slow
 def test_right_answers_to_a_released_assignment_keep_full_marks(stored, grade):
     notebooks = sorted((stored / "submissions").glob("*.ipynb"))
     assert notebooks

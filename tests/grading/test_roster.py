@@ -18,7 +18,7 @@ def read(tmp_path):
     def run(data):
         path = tmp_path / "roster.csv"
         path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return {key: row.name for key, row in read_roster(path).items()}
+        return {key: row.name for key, row in read_roster(path).rows.items()}
 
     return run
 

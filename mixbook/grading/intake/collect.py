@@ -4,7 +4,7 @@ import re
 import shutil
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
@@ -89,7 +89,9 @@ def _submission(owner: Owner, parts: list[Part], files: Unpacked, matcher: Match
     )
 
 
-def collect(source: Path, work: Path, roster: Roster, assignment: str) -> list[Submission]:
+def collect(
+    source: Path, work: Path, roster: Roster, assignment: str, senders: Collection[str] = ()
+) -> list[Submission]:
     """Return what `source` holds under each name, in order of name.
 
     Parameters
@@ -103,6 +105,8 @@ def collect(source: Path, work: Path, roster: Roster, assignment: str) -> list[S
         The class list, which helps to read the layout. It may be empty.
     assignment
         The assignment's name, which in a file's name is no part of the student's.
+    senders
+        The names under which work has come before, which help in the same way.
     """
     source, work = source.resolve(), work.resolve()
     unpacked = work / "unpacked"
@@ -110,7 +114,7 @@ def collect(source: Path, work: Path, roster: Roster, assignment: str) -> list[S
         raise CourseError(f"{unpacked} is emptied on every run; keep the submissions elsewhere")
     matcher = Matcher(roster, assignment)
     course = {assignment, *assignment_names(find_root())}
-    layout = Layout(assignment, course, matcher, source.stem, zipped=source.is_file())
+    layout = Layout(assignment, course, matcher, source.stem, source.is_file(), senders)
     with ExitStack() as stack:
         entries = list(islice(_entries(source, work, stack), archives.MAX_ENTRIES + 1))
         if len(entries) > archives.MAX_ENTRIES:

@@ -45,13 +45,17 @@ class Part:
 
 @dataclass(frozen=True)
 class Layout:
-    """The rules for one download. `title` is its own name, which a wrapping folder may repeat."""
+    """The rules for one download. `title` is its own name, which a wrapping folder may repeat.
+
+    `senders` are the names under which work has come before.
+    """
 
     assignment: str
     course: Collection[str]
     matcher: Matcher
     title: str
     zipped: bool
+    senders: Collection[str]
 
     def sort(self, entries: list[Entry], depth: int = 0) -> Iterator[Part]:
         """Yield owners with their files. One owner may come several times."""
@@ -133,18 +137,26 @@ class Layout:
         if None not in from_canvas and len(from_canvas) > (0 if alone else 1):
             return True
         loose, nested = self._owners(files, folders)
-        listed = {row for owner in loose | nested for row in self.matcher.candidates(owner)}
-        listed |= {owner.label for owner in loose | nested if self.matcher.members(owner)}
+        students = {owner: self._students(owner) for owner in loose | nested}
+        listed = set().union(*students.values())
         if len(listed) > 1 or (listed and not loose):
             return True
-        if not alone:
+        if not alone or self._students(Owner(name)):
             return False
+        if listed and all(students.values()):
+            return True
         if self.is_impersonal(name) or "submitted" in folders:
             return True
         if len(folders) == 1 and not loose:
             # One more wrapper, or the only student's folder for this assignment?
             return self._has_students(inside, depth + 1)
         return self._has_students(inside, depth)
+
+    def _students(self, owner: Owner) -> set[str]:
+        """Return whom the roster or an earlier batch shows this owner to be."""
+        is_known = owner.label in self.senders and telling_words(owner.label, self.assignment)
+        is_one = is_known or self.matcher.members(owner)
+        return self.matcher.candidates(owner) or ({owner.label} if is_one else set())
 
     def _has_students(self, inside: list[Entry], depth: int) -> bool:
         """Whether the names in a folder look like those of several people."""

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from mixbook.grading.intake.owners import Owner, is_group_name, is_participant, telling_words, words
 from mixbook.grading.intake.roster import Roster
@@ -107,11 +108,11 @@ class Matcher:
         """Return the group for which Moodle has given this student a copy of its work."""
         if not is_participant(owner.lms_id) or self._by_name(_name(owner.name)):
             return ""
-        for group, name in reversed(list(_after_hyphens(owner.name))):
-            is_likely = is_group_name(group) and len(words(name)) and not name[:1].islower()
-            if self.group(group) or self._by_name(_name(name)) or (is_likely and not self.roster):
-                return group
-        return ""
+        readings = list(_after_hyphens(owner.name))
+        sure = (group for group, name in readings if self._by_name(_name(name)))
+        named = (group for group, name in readings if self.group(group) and words(name))
+        likely = (group for group, name in readings if is_group_name(group) and name[:1].isalpha())
+        return next(chain(sure, named, likely), "")
 
     def knows(self, owner: Owner) -> bool:
         """Whether an owner could be a student or a group of the roster."""

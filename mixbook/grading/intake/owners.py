@@ -29,7 +29,7 @@ COPY = re.compile(
 # Words that tell nothing of the author.
 COMMON = re.compile(
     r"(hw|homework|assignment|lab|ps|v|untitled|notebook|draft|final|copy|submissions?|submitted"
-    r"|helpers?|utils?|solutions?|attempt|old|new|backup|class|students|downloads?"
+    r"|helpers?|utils?|solutions?|attempt|old|new|late|resubmissions?|backup|class|students|downloads?"
     r"|과제|숙제|제출물?|최종|수정)\d{0,2}"
 )
 # A loose file of these kinds is somebody's work in the wrong form; a table or a README is not.

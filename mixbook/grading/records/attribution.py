@@ -1,6 +1,6 @@
 """Whose work each submission is, by the stored roster. Nothing here is stored."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, groupby
@@ -27,6 +27,7 @@ class Person:
     """A row of the grades, and all that has come for it. Dropped work is only a source of marks.
 
     `is_unknown` says that no LMS may be given this grade, since it could reach the wrong student.
+    `possible_group` is the name, not the student's own, under which their account sent work.
     """
 
     student: Student
@@ -34,6 +35,7 @@ class Person:
     dropped: list[Sent] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     is_unknown: bool = False
+    possible_group: str = ""
 
 
 @dataclass
@@ -80,7 +82,7 @@ def _doubt(owner: Owner, matcher: Matcher) -> str:
         )
     if keys := matcher.candidates(owner):
         return f"not matched to the roster: may be {' or '.join(sorted(keys))}"
-    if is_group_name(owner.name or owner.label):
+    if is_group_name(owner.name or owner.label) and not matcher.team(owner):
         return f"a group whose members are unknown; {STATE_MEMBERS}"
     if is_test_student(owner.name):
         return "may be Canvas's test student"
@@ -139,6 +141,7 @@ class _Class:
         row = self.roster.get(student.id)
         is_account = row and row.lms_id.isdigit() and row.lms_id == owner.lms_id
         if is_account and not self.matcher.fits(owner, student.id):
+            person.possible_group = owner.name
             person.notes.append(
                 f"handed in as {owner.name}, which may be a group; its other members are "
                 f"unknown and get no grade until you {STATE_MEMBERS}"
@@ -163,7 +166,10 @@ class _Class:
                 )
         # Moodle numbers groups as it does students, and only a roster tells them apart for sure.
         moodle = [each for each in self.people.values() if is_participant(each.student.lms_id)]
-        if not self.roster and any(is_group_name(each.student.name) for each in moodle):
+        copies = Counter(each.sent[-1].arrival.submission for each in moodle if each.sent)
+        has_copies = max(copies.values(), default=0) > 1  # as older versions give each member
+        has_groups = any(is_group_name(each.student.name) for each in moodle)
+        if has_groups and not (self.roster or has_copies):
             for person in moodle:
                 person.is_unknown = True
                 person.notes = [f"a group whose members are unknown; {STATE_MEMBERS}"]

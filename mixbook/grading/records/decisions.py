@@ -33,8 +33,13 @@ def _person(term: Term, student: str) -> Person:
 
 def drop(term: Term, student: str) -> None:
     """Leave out a student's work. It comes back with its marks if it is graded again."""
-    for sent in _person(term, student).sent:
-        term.history.dropped[sent.arrival.submission] = len(term.history.batches)
+    others = (person for key, person in term.people.items() if key != student)
+    shared = {sent.arrival.key for person in others for sent in person.sent}
+    if not (own := {sent.arrival.key for sent in _person(term, student).sent} - shared):
+        raise CourseError(
+            f"the work of {student} is a group's; take them out of the roster instead"
+        )
+    term.history.dropped |= dict.fromkeys(own, len(term.history.batches))
 
 
 def drop_batch(term: Term, number: int) -> None:

@@ -45,6 +45,11 @@ class Arrival:
         )
 
     @property
+    def key(self) -> str:
+        """The submission and its owner, since a group's members may each have a copy of it."""
+        return f"{self.submission} {self.owner.label}"
+
+    @property
     def contents(self) -> frozenset[str]:
         """The digests of the notebooks."""
         return frozenset(content for _, content in self.files)
@@ -79,7 +84,7 @@ class History:
     roster
         The digest of the kept roster.
     dropped
-        Submissions that are left out, unless they come again.
+        The `Arrival.key` of the work that is left out, unless it comes again.
     chosen
         For each choice of the work that counts, the submission and the last batch.
     matched
@@ -127,7 +132,7 @@ class History:
 
     def is_dropped(self, number: int, arrival: Arrival) -> bool:
         """Whether the instructor has left out this arrival of a batch."""
-        is_early = number <= self.dropped.get(arrival.submission, 0)
+        is_early = number <= self.dropped.get(arrival.key, 0)
         return is_early or self.batches[number - 1].is_dropped
 
     def read_roster(self, store: Store) -> Roster:

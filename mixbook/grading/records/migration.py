@@ -129,7 +129,7 @@ def copy_records(store: Store) -> None:
             if copy.is_file():
                 arrival = replace(arrival, files=((copy.name, store.keep(copy)),))
             elif is_recovered:  # deleting the copy was the way to drop a student
-                history.dropped[arrival.submission] = 1
+                history.dropped[arrival.key] = 1
             save_verdict(store, arrival.submission, _graded(store, assignment, scores, arrival))
             graded.append(arrival)
             submissions[label] = arrival.submission

@@ -31,6 +31,11 @@ class Sender:
             key += "/" + digest(sorted(arrival.contents))
         return cls(key, owner, arrival.is_migrated)
 
+    @property
+    def is_nameless(self) -> bool:
+        """Whether the name says nothing of who this is."""
+        return self.key != self.owner.label or is_anonymous(self.owner)
+
 
 @dataclass(frozen=True)
 class Sent:
@@ -108,14 +113,14 @@ def after_renaming(
             return old.arrival.sequence == new.arrival.sequence
         if before.lms_id and after.lms_id:
             return False
-        if old.sender.key != before.label:  # its name said nothing
-            return True
         is_candidate = bool(matcher.candidates(before) & matcher.candidates(after))
-        return bool(matcher.roster) and (is_candidate or is_same_download(old.batch, new.batch))
+        return old.sender.is_nameless or is_candidate or is_same_download(old.batch, new.batch)
 
     renamed: dict[Sender, tuple[Sent, str]] = {}
     for old in everything:
-        if old.sender not in placed and old.sender not in renamed:
+        # Without a roster, any name at all may be a student's, and the later file a copy.
+        is_loose = old.sender not in placed if matcher.roster else old.sender.is_nameless
+        if is_loose and old.sender not in renamed:
             heirs = [new for new in first[old.arrival.contents].values() if is_heir(old, new)]
             if len(heirs) == 1:
                 renamed[old.sender] = heirs[0], old.arrival.submission

@@ -65,7 +65,7 @@ class Exported:
 
     def add(self, header: str, finished: Sequence[Total], maximum: float) -> None:
         """Remember the grades before they are written."""
-        for total in finished:
+        for total in (each for each in finished if each.student.lms_id.isdigit()):
             earlier = self.grades.setdefault(header, {}).setdefault(total.student.lms_id, [])
             earlier += {total.out_of(maximum)} - set(earlier)
         write_json(self.path, self.grades)

@@ -49,6 +49,11 @@ def notices(term: Term) -> Iterator[str]:
             f"It is unknown which students made {_some(unknown)}, so this work is in no file for "
             "Canvas or Moodle. Its notes in grades.csv say what to do."
         )
+    if groups := [each.possible_group for each in term.people.values() if each.possible_group]:
+        yield (
+            f"{_some(groups)} may be the names of groups. Their members are unknown, so only the "
+            "student whose id is on the work has its grade. Give a roster with a group column."
+        )
     if strangers := [key for key in term.people if rows and key not in rows]:
         yield (
             f"Not matched to the roster: {_some(strangers)}. To say whose the work is: "
