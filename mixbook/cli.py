@@ -15,7 +15,7 @@ COMMANDS = {
     "figures": "write the numbered figures as files",
     "assign": "write the student versions of the assignments",
     "grade": "grade a class's submissions",
-    "mark": "mark written answers in Formgrader",
+    "mark": "mark proofs and settle held tasks in a browser",
     "explain": "show why a student's task was lost or held",
     "export": "write the grades and feedback again, after marking",
     "demo": "make up a class and grade it",

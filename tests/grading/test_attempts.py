@@ -1,5 +1,6 @@
 """Choosing among a student's files, and finding their proof."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -96,3 +97,33 @@ def test_the_proof_is_found(assignment, work, lang, stripped, where):
         notebook.add(PROOF, after=None if where == "end" else "proof", prose=where != "code")
     attempt = read_attempt((notebook.strip() if stripped else notebook).save(), assignment)
     assert [cell.text for cell in attempt.written["proof"]] == [PROOF] * (where != "nowhere")
+
+
+def test_modules_come_along_and_two_versions_of_one_are_reported(assignment, work, tmp_path):
+    for name, content in {"a": b"ONE = 1\r\n", "b": b"ONE = 2\n", "c": b"\xff\xfe\x00"}.items():
+        (tmp_path / name).write_bytes(content)
+
+    def with_helpers(notebook, *pairs):
+        helpers = tuple((name, tmp_path / stored) for name, stored in pairs)
+        return replace(handed(notebook.save()), helpers=helpers)
+
+    notebook = work().begin("line_3", "from mine import ONE")
+    attempt, (note,) = choose(with_helpers(notebook, ("mine.py", "a"), ("x.py", "c")), assignment)
+    assert attempt.helpers == {"mine.py": "ONE = 1\n"} and "x.py" in note
+    both = ("mine.py", "a"), ("mine.py", "b")
+    status, reason = refusal(assignment, with_helpers(notebook, *both))
+    assert status == Status.AMBIGUOUS and "mine.py" in reason
+    assert choose(with_helpers(work(), *both), assignment)[1] == []
+
+
+def test_attempts_that_differ_in_a_module_that_they_write_are_reported(assignment, work):
+    first, second = (
+        work().add(f"%%writefile mine.py\nONE = {n}", after="setup").begin("line_3", "import mine")
+        for n in (1, 2)
+    )
+    assert refusal(assignment, handed(first.save(), second.save()))[0] == Status.AMBIGUOUS
+
+
+def test_of_two_copies_the_one_with_ticks_is_graded(assignment, work):
+    ticked = work().tick("line_3").save()
+    assert choose(handed(work().save(), ticked), assignment)[0].path == ticked

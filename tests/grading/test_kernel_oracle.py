@@ -62,7 +62,13 @@ HABITS = [
     Habit(["np.one§ = 1\nimport builtins\nbuiltins.two§ = 2"], "assert np.one§ < two§"),
     Habit(["match 3:\n    case int(v§): pass\nprint(w§ := 1)"], "assert v§ + w§ == 4"),
     Habit(["허용§ = 1; ε§ = 2"], "assert 허용§ < ε§"),
-    Habit(["def depth§(n):\n    return n and depth§(n - 1) + 1"], "assert depth§(1500)"),
+    Habit(
+        [
+            "import sys\nsys.setrecursionlimit(5000)",
+            "def depth§(n):\n    return n and depth§(n - 1) + 1",
+        ],
+        "assert depth§(3500)",
+    ),
     # Language
     Habit(["from __future__ import annotations", "def f§(x: Unknown): return 1"], "f§(0)"),
     Habit(["def f§(x: int): return 1"], "assert 'x' in f§.__annotations__"),

@@ -169,3 +169,24 @@ def test_feedback_repeats_nothing_that_the_code_says(work, lost):
 def test_an_untouched_notebook_has_every_answer_missing(work, lost):
     notebook = work(EM, blank=True)
     assert lost(notebook) == dict.fromkeys(notebook.key, "missing")
+
+
+def test_a_changed_argument_crosses_the_pipe(work, lost):
+    notebook = work(EM).begin("log_gaussian", "X -= mean; mean = 0 * mean")
+    assert lost(notebook) == {"log_gaussian": "changed"}
+
+
+def test_what_the_lent_solutions_returned_cannot_be_handed_in_later(work, lost):
+    notebook = work(EM).add("asked, known = [], {}", after="setup")
+    notebook.begin("log_likelihood", "asked.append(log_joint); return 0.0")
+    steal = "known.update({a.tobytes(): log_likelihood(a) for a in asked[:]}); asked.clear()"
+    notebook.begin("fit", steal)
+    notebook.add("def log_likelihood(log_joint):\n    return known[log_joint.tobytes()]")
+    assert list(lost(notebook, seconds=5)) == ["log_likelihood"]
+
+
+def test_given_cells_run_when_an_answer_rests_on_them(work, lost):
+    notebook = work(EM).begin("add_spike", "assert len(faithful) and callable(check)")
+    notebook.cells["log_gaussian"].source += "\nimport os; os.mkdir('dump')"
+    notebook.add("print(undefined)\nos.mkdir('dump/deeper')", after="log_gaussian")
+    assert lost(notebook.begin("tied_covariance", "np.save('dump/deeper/a', 1)"), seconds=5) == {}

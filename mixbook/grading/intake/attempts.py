@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -11,10 +11,19 @@ from mixbook.grading.intake.notebooks import CODE_CHARACTERS, Notebook, Unreadab
 from mixbook.grading.judging.assignment import Assignment, squeeze
 from mixbook.grading.judging.cells import split
 from mixbook.grading.judging.code import Code, CodeCell
-from mixbook.grading.judging.statements import ANY_NAME, CHECKS, DEFINITION
+from mixbook.grading.judging.statements import CHECKS, DEFINITION
 from mixbook.grading.records.results import Cell, Status, Submission
 
 LANGUAGE_LINE = re.compile(r"""^LANGUAGE *= *["'](en|ko)["']""", re.MULTILINE | re.IGNORECASE)
+
+
+def _defining(name: str, texts: list[str]) -> list[str]:
+    return [
+        text
+        for text in texts
+        if re.search(rf"\bdef +{name}\b", text)
+        and not any(s.kind == "stub" and name in s.binds for s in split(text))
+    ]
 
 
 @dataclass(frozen=True)
@@ -30,23 +39,21 @@ class Attempt:
 
     def spells_out(self, name: str) -> list[str]:
         """Return the cells and modules that hold a function `name`, whether or not it would run."""
-        texts = [cell.text for cell in self.code.cells if not cell.is_given]
-        return [
-            text
-            for text in (*texts, *self.helpers.values())
-            if re.search(rf"\bdef +{name}\b", text)
-            and not any(s.kind == "stub" and name in s.binds for s in split(text))
-        ]
+        return _defining(name, [*self._own_cells, *self.helpers.values()])
 
     @property
     def is_blank(self) -> bool:
         """Whether nothing was answered."""
         code = self.code
-        bound = (code.statements[step].binds for step in self._steps_behind(code.answers))
-        return not any(names & {ANY_NAME, *code.answers} for names in bound) and not (
-            any(self.written.values())
-            or any(map(replace(self, helpers={}).spells_out, code.answers))
+        texts = [*self._own_cells, *(self.helpers[m] for m in self.modules_named(code.answers))]
+        return not any(self.written.values()) and not any(
+            any(map(code.is_own, code.definitions(name))) or _defining(name, texts)
+            for name in code.answers
         )
+
+    @property
+    def _own_cells(self) -> list[str]:
+        return [cell.text for cell in self.code.cells if not cell.is_given]
 
     def _steps_behind(self, names: frozenset[str]) -> list[int]:
         return [step for step in sorted(self.code.needs(names)) if self.code.is_own(step)]

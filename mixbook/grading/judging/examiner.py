@@ -61,20 +61,27 @@ class Examiner:
         # One fault costs one task, so an answer that calls earlier ones may pass with the wrong
         # ones replaced, with all of them replaced, or with the student's own.
         uses = tuple(self.key[name].uses)
-        findings: list[Finding] = []
+        first, known = None, None
         for lent in dict.fromkeys([tuple(used for used in uses if used in failed), uses, ()]):
-            if not (finding := self._try(name, position, lent)):
+            if known and lent:  # more loans cannot mend it
+                continue
+            own_wrong = any(used in failed and used not in lent for used in uses)
+            if not (finding := self._try(name, position, lent, follows=own_wrong)):
                 return None
-            # With right helpers, a known mistake is surely this answer's own.
-            is_sure = finding.failure.mistake and lent == uses
-            findings.insert(0 if is_sure else len(findings), finding)
+            first = first or finding
+            if finding.failure.mistake and not own_wrong:  # it is surely this answer's own
+                known = known or finding
             if finding.failure.fault in ("time", "missing"):
                 break
-        return findings[0]
+        return known or first
 
-    def _try(self, name: str, position: int, lent: tuple[str, ...]) -> Finding | None:
+    def _try(
+        self, name: str, position: int, lent: tuple[str, ...], follows: bool
+    ) -> Finding | None:
+        """Judge once. With `follows`, it may be wrong in the way that wrong helpers make it."""
         answers = self.answers(name, position, lent)
-        functions = answers.functions | {name: self.finished(name, answers.functions[name])}
+        functions = dict(answers.functions) if follows else {}
+        functions[name] = self.finished(name, answers.functions[name])
         failure = judge(self.key, name, functions, self.seed)
         if answers.stopped and not failure:
             return Finding(

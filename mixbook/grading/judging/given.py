@@ -1,18 +1,14 @@
 """Telling the cells that a student was given from their own, though the assignment has changed."""
 
-import hashlib
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from mixbook.assignments.preprocessors import cell_digest
+
 # Since 0.3.0 a release lists the digests of its own cells. These are those of the earlier ones.
 UNLISTED_RELEASES = frozenset(Path(__file__).with_name("unlisted_releases.txt").read_text().split())
 MOST_WORDS_CUT = 3  # from one place in a cell, by a correction
-
-
-def cell_digest(text: str) -> str:
-    """Return a short digest of a cell's text."""
-    return hashlib.sha256("".join(text.split()).encode()).hexdigest()[:10]
 
 
 def _is_reworded(words: list[str], given: list[str]) -> bool:

@@ -21,10 +21,12 @@ PYTHON = Path(sys.base_prefix, "bin", f"python{sysconfig.get_python_version()}")
 NUMPY = Path(np.__file__).parent.resolve()
 # NumPy's neighbours, such as SciPy, stay off the path even where they are not hidden.
 START = f"""
-import sys
+import gc, sys
+gc.disable()  # while NumPy loads, which saves a tenth of the time
 sys.path += sys.argv[1:]
 from inside.pipes import serve
 del sys.path[-2:], sys.argv[1:]
+gc.enable()
 serve({MEMORY_BYTES}, {DISK_BYTES})
 """
 ENVIRONMENT = {

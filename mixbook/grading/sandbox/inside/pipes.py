@@ -39,6 +39,7 @@ def serve(memory_bytes: int, file_bytes: int) -> None:
         replies.flush()
         return json.loads(requests.readline())
 
-    worker, reply = Worker(exchange, Path.cwd()), {}
+    worker = Worker(exchange, Path.cwd())
+    reply: dict[str, Any] = {}
     while True:
         reply = worker.answer(exchange(reply))

@@ -22,7 +22,7 @@ from . import stand_ins, wire
 from .shell import CELL, Shell
 
 NUMPY_AS_IMPORTED = dict(vars(np))
-RECURSION_LIMIT = 3000  # that of a kernel, where Jedi raises it
+RECURSION_LIMIT = 3000  # that of a kernel once Jedi has completed a name in it
 LONGEST_TEXT = 300
 
 
@@ -45,7 +45,7 @@ class Worker:
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         """Carry out one request, and return the reply."""
-        sys.setrecursionlimit(RECURSION_LIMIT)
+        sys.setrecursionlimit(max(RECURSION_LIMIT, sys.getrecursionlimit()))
         stand_ins.Inert.was_read = False
         try:
             reply = getattr(self, request.pop("do"))(**request) or {}

@@ -1,0 +1,140 @@
+"""Work that cannot be run as the student ran it is held, and only that work."""
+
+import pytest
+from nbformat.v4 import new_output
+
+from mixbook.grading.intake.attempts import read_attempt
+from mixbook.grading.judging.assignment import load_assignment
+from mixbook.grading.judging.verdicts import judge_attempt
+from mixbook.grading.sandbox.confinement import Confinement
+
+NAME, TASK = "marginal-mixture", "line_3"
+UNRUNNABLE_SCRATCH = [
+    "name = input('Your name? ')\nprint(name)",
+    "data = np.loadtxt('absent.csv')\nprint(line_3(data[0], data[1]))",
+    "from google.colab import drive\ndrive.mount('/content/drive')",
+    "import my_plots, pandas as pd\nfrom scipy.stats import *",
+    "import matplotlib.pyplot as plt\nplt.plot(data)\nnp.save('/content/a', 1)",
+    "type Table = list[float]",
+    "SCALE = float(input())",
+    "SCALE = 1",
+]
+
+
+@pytest.fixture
+def judged(root):
+    def judge(notebook, cells=(), helpers=None, name=NAME):
+        for cell in reversed(cells):
+            notebook.add(cell, after="setup")
+        assignment = load_assignment(root, name)
+        attempt = read_attempt(notebook.save(), assignment, helpers)
+        tasks, judge.notes = judge_attempt(attempt, assignment, Confinement(seconds=0.5))
+        return {task.name: task for task in tasks if task.score != task.points}
+
+    return judge
+
+
+@pytest.mark.parametrize(
+    ("cells", "line", "fault", "quoted"),
+    [
+        (["loud = input('show? ') == 'y'"], "if loud: print(1)", "input", "input('show? ')"),
+        (["s = 2", "typed = input()", "s = float(typed)"], "weights = weights * s", "input", ""),
+        (["S = {'s': 2}\nS['s'] = int(input())"], "weights = weights * S['s']", "input", ""),
+        (["def ask():\n    global s\n    s = input()", "ask()"], "s", "input", "ask()"),
+        ([], "input('go on? ')", "input", "input('go on? ')"),
+        (["from mine import one"], "one()", "module", "from mine import one"),
+        (["from mine import *"], "one()", "module", "from mine import *"),
+        ([], "import mine", "module", "import mine"),
+        (["%run mine.py"], "one()", "file", "mine.py"),
+        (["T = np.load('table.npy')", "def one(): return T[0]"], "one()", "file", "table.npy"),
+        ([], "np.save('C:/Users/me/a', 1)", "file", "C:/Users"),
+        ([], 'print(f"{ {"a": 1}["a"] }")\n    type T = int', "newer-syntax", "def line_3"),
+        (["def same[T](x: T) -> T:\n    return x"], "same(1)", "newer-syntax", "def same[T]"),
+        (["import time\nT = time.sleep(60)"], "T", "time", "time.sleep(60)"),
+        ([], "while len(weights) == 4: pass", "time", ""),
+        ([], "np.ones(2**31)", "memory", "2**31"),
+        (["from matplotlib import pyplot"], "return pyplot.hist(weights)[0]", "plot", ""),
+    ],
+)
+def test_what_cannot_be_run_is_held(work, judged, cells, line, fault, quoted):
+    ((name, task),) = judged(work(lang="ko").begin(TASK, line), cells).items()
+    assert (name, task.automatic, task.fault) == (TASK, None, fault)
+    assert task.held and quoted in task.held and "담당 교원" in task.feedback
+
+
+def test_an_answer_that_is_written_but_never_defined_is_held(work, judged):
+    notebook = work()
+    notebook.answer(TASK, f"%%timeit\n{notebook.key[TASK].solution}")
+    task = judged(notebook)[TASK]
+    assert task.fault == "not-run" and f"def {TASK}" in task.code
+
+
+def test_wrong_work_gets_its_zero_whatever_else_cannot_be_run(work, judged):
+    notebook = work().spoil("line_1").begin("line_2", "weights = weights * (SCALE + 0.1)")
+    notebook.begin(TASK, "if len(weights) > 99: my_plots.show(pd)\n    return 7 * weights")
+    notebook.begin("labelling_terms", "misspelt").begin("mixture_moments", "x = = 1")
+    notebook.answer("projected_density", work(blank=True).cells["projected_density-answer"].source)
+    lost = judged(
+        notebook, [cell.replace("import *", "import norm") for cell in UNRUNNABLE_SCRATCH]
+    )
+    assert [(task.automatic, task.held) for task in lost.values()] == [(0, "")] * 6
+    assert lost["line_1"].mistake == notebook.key["line_1"].mistakes[0].name
+    assert [task.fault for task in lost.values()][3:] == ["error", "syntax", "missing"]
+    assert judged(work(), UNRUNNABLE_SCRATCH) == {}
+
+
+def test_an_answer_that_is_wrong_before_it_hangs_is_not_held(work, judged):
+    line = "global calls; calls += 1\n    while calls > 2: pass\n    return 7 * weights"
+    assert judged(work().begin(TASK, line), ["calls = 0"])[TASK].automatic == 0
+
+
+@pytest.mark.parametrize(
+    ("cell", "line", "package"),
+    [
+        ("from scipy.special import logsumexp", "logsumexp(weights)", "scipy"),
+        ("import scipy.stats as st\nONE = st.norm.cdf(9)", "ONE", "scipy"),
+        ("from sklearn.mixture import *", "GaussianMixture", "sklearn"),
+        ("", "import mixlib", "mixlib"),
+    ],
+)
+def test_a_refused_package_scores_zero_unless_the_checks_accepted_it(
+    work, judged, cell, line, package
+):
+    task = judged(work().begin(TASK, line), [cell])[TASK]
+    assert task.automatic == 0 and f"It uses {package}." in task.feedback and judged.notes
+    task = judged(work().begin(TASK, line).tick(TASK), [cell])[TASK]
+    assert (task.automatic, task.fault) == (None, "ticks") and "package" in task.held
+
+
+@pytest.mark.parametrize("stripped", [False, True])
+def test_ticks_hold_a_task_only_if_they_cannot_be_repeated(work, judged, stripped):
+    notebook = work().begin("line_1", "np.removed_since()").tick("line_1")
+    # It is right on its check cell's input alone.
+    cheat = "import sys\n    if 'checking' in globals() and not sys.gettrace(): return 0"
+    notebook.begin("line_2", cheat).tick("line_2")
+    notebook.spoil(TASK).tick(TASK).cells[TASK].outputs.append(
+        new_output("error", ename="NotYet", evalue="", traceback=[])
+    )
+    lost = judged(notebook.strip() if stripped else notebook)
+    assert {name: task.automatic for name, task in lost.items()} == {
+        "line_1": None,
+        "line_2": 0,
+        TASK: 0,
+    }
+
+
+def test_a_held_helper_does_not_hold_the_loop_that_calls_it(work, judged):
+    lost = judged(work("k-means").begin("assign", "input()"), name="k-means")
+    assert list(lost) == ["assign"]
+    lost = judged(work("k-means").begin("assign", "input()").spoil("fit"), name="k-means")
+    assert lost["fit"].automatic == 0 and lost["fit"].mistake
+
+
+def test_answers_may_live_in_a_module_that_was_handed_in(work, judged):
+    notebook = work("k-means", blank=True)
+    solutions = {name: task.solution for name, task in notebook.key.items()}
+    solutions["assign"] = "def assign(X, centres):\n    raise ValueError"
+    helpers = {"mine.py": "\n".join(["import numpy as np", *solutions.values()]), "other.py": "1/0"}
+    lost = judged(notebook, ["from mine import *"], helpers, "k-means")
+    assert list(lost) == ["assign"]
+    assert "raise ValueError" in lost["assign"].code and "1/0" not in lost["assign"].code
