@@ -5,7 +5,22 @@ import numpy as np
 from mixbook.assignments.inputs import random_responsibilities, random_weights
 from mixbook.assignments.key import Edge, Mistake, Task
 
-SIZES = [(20, 3, 6), (4, 4, 4), (15, 2, 9), (12, 3, 1), (9, 1, 3)]  # N, K, D
+SIZES = [(12, 3, 6), (4, 4, 4), (2, 5, 7), (9, 2, 1), (6, 1, 3), (1, 2, 3)]  # N, K, D
+
+KINDS = {
+    "long": ("rows of thousands of bits", "비트가 수천 개인 행"),
+    "certain": ("means of exactly 0 or 1", "정확히 0이나 1인 평균"),
+    "rare": ("means close to 0 or 1", "0이나 1에 가까운 평균"),
+    "far": ("rows far below 0", "0보다 훨씬 낮은 행"),
+    "spread": ("rows whose entries differ by 1000 or more", "원소끼리 1000 이상 차이 나는 행"),
+    "constant": ("pixels that are never or always inked", "늘 비어 있거나 늘 칠해진 픽셀"),
+    "light": ("a class with less than one row in all", "맡은 행을 다 더해도 하나가 안 되는 클래스"),
+    "empty": ("a class with N_k = 0", "N_k = 0인 클래스"),
+    "weak": ("a prior with a0 and b0 close to 1", "a0과 b0이 1에 가까운 사전 분포"),
+    "missing": ("a row that is missing altogether", "통째로 빠진 행"),
+    "unseen": ("a pixel that a class has never seen", "클래스가 한 번도 보지 못한 픽셀"),
+    "ruled-out": ("a class with a belief of 0", "믿음이 0인 클래스"),
+}
 
 
 def random_bits(rng, N, D, missing=0.0):
@@ -15,14 +30,31 @@ def random_bits(rng, N, D, missing=0.0):
     return X
 
 
+def varied_bits(rng, N, D):
+    """Bits of which no pixel is constant."""
+    X = random_bits(rng, N, D)
+    X[1] = 1 - X[0]
+    return X
+
+
+def missing_row(rng):
+    """Four rows of five bits, of which the last is all holes."""
+    return np.vstack([random_bits(rng, 3, 5, missing=0.3), np.full(5, np.nan)])
+
+
 def random_means(rng, K, D):
     return rng.uniform(0.05, 0.95, (K, D))
+
+
+def sizeable_shares(rng, N, K):
+    """Responsibilities of which none is so small that 1e-8 in a denominator would show."""
+    return (random_responsibilities(rng, N, K) + 1 / K) / 2
 
 
 def probability_cases(rng):
     for N, K, D in SIZES:
         yield random_bits(rng, N, D), random_means(rng, K, D)
-    yield Edge("long", (random_bits(rng, 2, 2000), random_means(rng, 3, 2000)))
+    yield Edge("long", (random_bits(rng, 2, 2000), random_means(rng, 2, 2000)))
     X, means = random_bits(rng, 5, 4), random_means(rng, 3, 4)
     X[:, :2] = means[1:, :2] = 0, 1
     yield Edge("certain", (X, means))
@@ -31,19 +63,36 @@ def probability_cases(rng):
 def e_step_cases(rng):
     for N, K, _ in SIZES:
         yield -rng.uniform(1, 6, (N, K)), random_weights(rng, K)
-    yield Edge(
-        "far", (rng.normal([[-9], [-1200], [-12], [-2500]], 1, (4, 3)), random_weights(rng, 3))
-    )
+    far = rng.normal([[-9], [-1200], [-12], [-2500]], 1, (4, 3))
+    yield Edge("far", (far, random_weights(rng, 3)))
+    spread = rng.normal([[-9, -2500, -2400], [-2400, -2500, -9], [-1200, -9, -9]])
+    yield Edge("spread", (spread, random_weights(rng, 3)))
 
 
 def m_step_cases(rng):
-    for N, K, D in SIZES:
-        X = random_bits(rng, N, D)
-        X[1] = 1 - X[0]  # no pixel is constant
-        yield X, random_responsibilities(rng, N, K)
-    X = random_bits(rng, 8, 4)
+    for N, K, D in SIZES[:-1]:
+        yield varied_bits(rng, N, D), sizeable_shares(rng, N, K)
+    yield Edge("light", (varied_bits(rng, 4, 3), rng.dirichlet([40, 1000], 4)))
+    yield Edge("constant", (np.array([[0.0, 1.0]]), sizeable_shares(rng, 1, 2)))
+    # Eighths, with N_k = 4 for both classes, so that no method meets any rounding.
+    X, shares = varied_bits(rng, 8, 4), rng.integers(1, 8, 4) / 8
     X[:, :2] = 0, 1
-    yield Edge("certain", (X, random_responsibilities(rng, 8, 3)))
+    shares = np.append(shares, 1 - shares)
+    yield Edge("constant", (X, np.column_stack([shares, 1 - shares])))
+    yield Edge("constant", (np.tile([0.0, 1.0], (2048, 1)), np.ones((2048, 1))))
+
+
+def with_exact_ends(result, X, resp):
+    """Replace the means of the constant pixels by whether all of them are exactly right.
+
+    Six digits cannot see a clip at 1e-10. A mean of 1 may be off by rounding or by a guard such
+    as N_k + 1e-8, whose effect, unlike that of a clip, fades as N_k grows.
+    """
+    weights, means = result
+    never, always = ~X.any(axis=0), X.all(axis=0)
+    blanks = np.abs(1 - means[:, always]) * resp.sum(axis=0)[:, None]
+    exact = not means[:, never].any() and (blanks < 1.5e-7).all()
+    return weights, np.where(never | always, 0, means), exact
 
 
 def prior_cases(rng):
@@ -51,18 +100,25 @@ def prior_cases(rng):
         yield random_bits(rng, N, D), random_responsibilities(rng, N, K), *rng.uniform(1.2, 5, 2)
     resp = np.insert(random_responsibilities(rng, 6, 2), 1, 0, axis=1)
     yield Edge("empty", (random_bits(rng, 6, 4), resp, *rng.uniform(1.2, 5, 2)))
+    X = random_bits(rng, 6, 3)
+    X[:, :2] = 0, 1
+    yield Edge("weak", (X, random_responsibilities(rng, 6, 2), *rng.uniform(1.0001, 1.0003, 2)))
 
 
 def observed_cases(rng):
     for N, K, D in SIZES:
         yield random_bits(rng, N, D, missing=0.3), random_means(rng, K, D)
-    yield random_bits(rng, 3, 5, missing=1), random_means(rng, 2, 5)
+    yield Edge("missing", (missing_row(rng), random_means(rng, 2, 5)))
+    rare = rng.uniform(0.005, 0.008, 3)
+    yield Edge("rare", (np.array([[1, np.nan, 0]]), np.array([rare, 1 - rare])))
 
 
 def hole_cases(rng):
     for N, K, D in SIZES:
         X = random_bits(rng, N, D, missing=0.3)
-        yield X, random_responsibilities(rng, N, K), random_means(rng, K, D)
+        X[0, 0] = 1  # or the result may be all zeros, which six digits make an exact test
+        yield X, sizeable_shares(rng, N, K), random_means(rng, K, D)
+    yield Edge("missing", (missing_row(rng), sizeable_shares(rng, 4, 2), random_means(rng, 2, 5)))
 
 
 def learning_cases(rng):
@@ -73,12 +129,16 @@ def learning_cases(rng):
 
 
 def information_cases(rng):
+    # Six digits of a result near 0 would refuse a harmless ln(p + 1e-10). So there are at least
+    # two classes, and one pixel tells them apart.
     for _, K, D in SIZES[:4]:
-        yield random_weights(rng, K), random_means(rng, K, D)
+        means = random_means(rng, K, D)
+        means[:, 0] = np.abs(np.arange(K) % 2 - rng.uniform(0.05, 0.1, K))
+        yield random_weights(rng, K), means
     means = random_means(rng, 3, 5)
     means[:, :3] = [[0, 1, 1], [0, 1, 0], [0, 1, 0.5]]
     yield Edge("certain", (random_weights(rng, 3), means))
-    yield Edge("certain", (np.append(random_weights(rng, 2), 0), means))
+    yield Edge("ruled-out", (np.append(random_weights(rng, 2), 0), means))
 
 
 TASKS = {}
@@ -106,7 +166,6 @@ TASKS["log_bernoulli"] = Task(
             "np.log(chances.prod(axis=2))",
             "A product of thousands of probabilities rounds to 0. Take logarithms first.",
             "확률을 수천 개 곱하면 0으로 반올림된다. 로그를 먼저 취하자.",
-            only_on="long",
         ),
         Mistake(
             "zero-log-zero",
@@ -116,7 +175,6 @@ TASKS["log_bernoulli"] = Task(
             "bit before you take the logarithm.",
             "평균이 정확히 0이나 1일 때 틀린다. 0에 ln 0을 곱하면 NaN이다. 비트마다 μ와 1 - μ 중 "
             "하나를 먼저 고르고 로그를 취하자.",
-            only_on="certain",
         ),
     ],
     [
@@ -164,12 +222,30 @@ TASKS["e_step"] = Task(
         ),
         Mistake(
             "underflow",
-            "np.logaddexp.reduce(log_joint, axis=1)",
-            "np.log(np.exp(log_joint).sum(axis=1))",
+            "np.exp(log_joint - log_rows[:, None]), log_rows.sum()",
+            "(p := np.exp(log_joint)) / p.sum(axis=1, keepdims=True), np.log(p.sum(axis=1)).sum()",
             "A row near -1000 becomes 0/0. Subtract each row's own maximum before you "
             "exponentiate.",
             "-1000 근처의 행은 0/0이 된다. 지수를 취하기 전에 행마다 그 행의 최댓값을 빼자.",
-            only_on="far",
+        ),
+        Mistake(
+            "underflow-in-logarithms",
+            "np.logaddexp.reduce(log_joint, axis=1)",
+            "np.log(np.exp(log_joint).sum(axis=1))",
+            "A row near -1000 gets a probability of 0. Subtract each row's own maximum before you "
+            "exponentiate.",
+            "-1000 근처의 행은 확률이 0이 되어 버린다. 지수를 취하기 전에 행마다 그 행의 최댓값을 "
+            "빼자.",
+        ),
+        Mistake(
+            "overflow",
+            "return np.exp(log_joint - log_rows[:, None]), log_rows.sum()",
+            "low = log_joint.min(axis=1)\n    p = np.exp(log_joint - low[:, None])\n    return p "
+            "/ p.sum(axis=1, keepdims=True), np.sum(low + np.log(p.sum(axis=1)))",
+            "The exponential overflows when a row's entries are far apart. Take out the row's "
+            "largest term, so that no exponent is positive.",
+            "한 행의 원소끼리 차이가 크면 지수 함수에서 오버플로가 난다. 양수인 지수가 없도록 그 "
+            "행에서 가장 큰 항을 빼내자.",
         ),
     ],
     [
@@ -213,10 +289,11 @@ TASKS["m_step"] = Task(
         Mistake(
             "clipped",
             "resp.T @ X / counts[:, None]",
-            "np.clip(resp.T @ X / counts[:, None], 1e-4, 1 - 1e-4)",
-            "Do not clip the means. Maximum likelihood does give exactly 0 and 1.",
-            "평균을 잘라 내지 말자. 최대 가능도 추정값은 정확히 0이나 1이 되기도 한다.",
-            only_on="certain",
+            "np.clip(resp.T @ X / counts[:, None], 1e-10, 1 - 1e-10)",
+            "A pixel that is never inked must get a mean of exactly 0, and one that always is, 1. "
+            "Do not clip or smooth, however slightly.",
+            "한 번도 칠해지지 않은 픽셀의 평균은 정확히 0, 늘 칠해진 픽셀의 평균은 1이어야 한다. "
+            "아주 조금이라도 값을 잘라 내거나 평활하지 말자.",
         ),
     ],
     [
@@ -225,7 +302,10 @@ TASKS["m_step"] = Task(
         ones, zeros = np.einsum("nk,nd->kd", resp, X), np.einsum("nk,nd->kd", resp, 1 - X)
         return resp.sum(0) / resp.sum(), ones / (ones + zeros)
         """,
+        "return resp.mean(axis=0), 1 - (resp / resp.sum(axis=0)).T @ (1 - X)",
+        "return resp.mean(axis=0), resp.T @ X / (resp.sum(axis=0)[:, None] + 1e-10)",
     ],
+    view=with_exact_ends,
 )
 
 TASKS["map_means"] = Task(
@@ -268,7 +348,6 @@ TASKS["map_means"] = Task(
             "N_k alone.",
             "N_k = 0이면 답은 사전 분포의 봉우리이다. N_k만으로 나누는 일이 없도록 횟수로 "
             "계산하자.",
-            only_on="empty",
         ),
     ],
     [
@@ -354,7 +433,22 @@ TASKS["means_with_holes"] = Task(
             "np.zeros_like(means)",
             "Where a class has never seen a pixel, keep the old mean.",
             "클래스가 한 번도 보지 못한 픽셀에서는 이전 평균을 그대로 둔다.",
-            only_on="unseen",
+        ),
+        Mistake(
+            "at-least-one",
+            "np.divide(ones, seen,",
+            "np.divide(ones, np.maximum(seen, 1),",
+            "A class may have seen less than one row at a pixel, since rows are shared. Divide by "
+            "that count as it is.",
+            "행을 나누어 맡으므로 클래스가 한 픽셀에서 본 행이 하나보다 적을 수도 있다. 그 수로 "
+            "그대로 나누자.",
+        ),
+        Mistake(
+            "unseen-is-nan",
+            "np.divide(ones, seen, out=means.copy(), where=seen > 0)",
+            "ones / seen",
+            "Where a class has never seen a pixel, you get 0/0. Keep the old mean there.",
+            "클래스가 한 번도 보지 못한 픽셀에서 0/0이 된다. 그곳은 이전 평균을 그대로 둔다.",
         ),
     ],
     [
@@ -449,7 +543,6 @@ TASKS["information"] = Task(
             "Probabilities of 0 go wrong. Leave out classes with no belief, and outcomes that "
             "cannot happen.",
             "확률이 0일 때 틀린다. 믿음이 0인 클래스와 일어날 수 없는 결과는 합에서 빼자.",
-            only_on="certain",
         ),
     ],
     [
