@@ -7,16 +7,33 @@ from mixbook.assignments.key import Edge, Mistake, Task
 
 SIZES = [(12, 4), (3, 3), (7, 2), (1, 5), (5, 1)]  # N, K
 
+KINDS = {
+    "positive": ("tables with positive entries", "양수인 원소가 있는 표"),
+    "zeros": ("a q with exact zeros", "정확히 0인 원소가 있는 q"),
+    "far": ("whole rows far below 0", "행 전체가 0보다 훨씬 낮은 표"),
+    "spread": ("rows whose entries differ by 1000 or more", "원소끼리 1000 이상 차이 나는 행"),
+    "cold": ("a very low temperature", "아주 낮은 온도"),
+    "hot": ("a high temperature, with entries far apart", "온도가 높고 원소끼리 차이가 큰 경우"),
+    "uneven": ("boxes of very different sizes", "크기가 많이 다른 상자들"),
+    "opposed": (
+        "a box whose points are far from each other's components",
+        "점들이 서로 상대의 성분에서 아주 먼 상자",
+    ),
+    "light": ("a component with a count below 1", "유효 데이터 수가 1보다 작은 성분"),
+}
+
 
 def random_table(rng, N, K):
     return rng.normal(-5, 1.5, (N, K))
 
 
-def far_table(rng):
-    """Six rows of four: two are far from every component, and one from some."""
-    table = random_table(rng, 6, 4) - [[0], [1200], [0], [2500], [0], [0]]
-    table[4, :2] -= 1000
-    return table
+def edge_tables(rng):
+    """Yield the kinds of table that every task must take, each with six rows of four."""
+    yield "positive", random_table(rng, 6, 4) + 8
+    yield "far", random_table(rng, 6, 4) - [[0], [1200], [0], [2500], [0], [0]]
+    # A row with one near entry overflows if its mean is taken out, and not only its minimum.
+    near = np.array([[1, 0, 0, 0], [0, 0, 0, 1], [0, 1, 1, 0]])[[2, 0, 1, 0, 2, 1]]
+    yield "spread", random_table(rng, 6, 4) - 1200 * (1 - near)
 
 
 def bound_cases(rng):
@@ -25,7 +42,8 @@ def bound_cases(rng):
     yield Edge("zeros", (random_table(rng, 5, 3), np.eye(3)[rng.integers(3, size=5)]))
     q = np.insert(random_responsibilities(rng, 5, 3), 1, 0, axis=1)
     yield Edge("zeros", (random_table(rng, 5, 4), q))
-    yield Edge("far", (far_table(rng), random_responsibilities(rng, 6, 4)))
+    for kind, table in edge_tables(rng):
+        yield Edge(kind, (table, random_responsibilities(rng, 6, 4)))
 
 
 def gap_cases(rng):
@@ -38,28 +56,49 @@ def gap_cases(rng):
 def temperature_cases(rng):
     for (N, K), T in zip(SIZES, [2.5, 0.5, 30, 1.5, 2], strict=True):
         yield random_table(rng, N, K), T * rng.uniform(0.8, 1.2)
-    yield Edge("extreme", (random_table(rng, 8, 4), 1e-4))
-    yield Edge("extreme", (far_table(rng), rng.uniform(0.8, 1.2)))
-    yield Edge("extreme", (far_table(rng), rng.uniform(400, 600)))
+    for kind, table in edge_tables(rng):
+        yield Edge(kind, (table, rng.uniform(0.8, 1.2)))
+    yield Edge("hot", (table, rng.uniform(400, 600)))
+    cold = random_table(rng, 4, 3)
+    cold[:2] = -5 + rng.uniform(0, 2e-4, (2, 3))  # still in doubt, so no hard labels
+    yield Edge("cold", (cold, 1e-4))
 
 
 def sparse_cases(rng):
-    for N, K, C in [(20, 5, 3), (4, 4, 2), (7, 3, 1), (5, 3, 3), (1, 6, 4)]:
+    for N, K, C in [(12, 5, 3), (4, 4, 2), (7, 3, 1), (5, 3, 3), (1, 6, 4), (2, 1, 1)]:
         yield random_table(rng, N, K), C
-    yield Edge("far", (far_table(rng), 3))
+    for kind, table in edge_tables(rng):
+        yield Edge(kind, (table, 3))
+
+
+def with_sparsity(q, log_joint, C):
+    """Add whether at most C entries of each row are not zero, which six digits cannot tell."""
+    return q, np.count_nonzero(q, axis=1) <= C
 
 
 def box_cases(rng):
-    for N, K, G in [(14, 4, 3), (7, 3, 3), (4, 4, 4), (6, 2, 1)]:
+    for N, K, G in [(14, 4, 3), (7, 3, 3), (4, 4, 4), (6, 2, 1), (1, 3, 1), (3, 1, 2)]:
         yield random_table(rng, N, K), rng.permutation(N) % G
-    yield Edge("far", (far_table(rng), np.array([2, 0, 1, 0, 2, 1])))
+    yield Edge("uneven", (random_table(rng, 7, 3), np.array([1, 2, 1, 1, 0, 1, 1])))
+    for kind, table in edge_tables(rng):
+        yield Edge(kind, (table, np.array([2, 0, 1, 0, 2, 1])))
+    for K in (2, 4):
+        table = random_table(rng, K, K) - 1200 * (1 - np.eye(K))
+        yield Edge("opposed", (table, np.zeros(K, int)))
+
+
+def one_block(rng, q, new_q, D):
+    """The arguments with which the first rows of `q` become `new_q`."""
+    X, counts, B = rng.normal(2, 3, (len(q), D)), q.sum(axis=0), len(new_q)
+    return X[:B], q[:B], new_q, counts, q.T @ X / counts[:, None]
 
 
 def refresh_cases(rng):
-    for B, K, D in [(5, 3, 2), (3, 3, 3), (1, 2, 4), (20, 4, 1)]:
-        X, q = rng.normal(2, 3, (20, D)), random_responsibilities(rng, 20, K)
-        counts, new_q = q.sum(axis=0), random_responsibilities(rng, B, K)
-        yield X[:B], q[:B], new_q, counts, q.T @ X / counts[:, None]
+    for B, K, D in [(5, 3, 2), (3, 3, 3), (1, 2, 4), (20, 4, 1), (2, 1, 3)]:
+        q = random_responsibilities(rng, 20, K)
+        yield one_block(rng, q, random_responsibilities(rng, B, K), D)
+    q = rng.dirichlet([20, 200], 6)
+    yield Edge("light", one_block(rng, q[:4], q[4:], 2))
 
 
 TASKS = {}
@@ -88,7 +127,6 @@ TASKS["lower_bound"] = Task(
             "q",
             "Zeros in q go wrong: 0 times ln 0 is NaN. Leave those entries out.",
             "q에 0이 있으면 틀린다. 0에 ln 0을 곱하면 NaN이므로 그런 원소는 합에서 빼자.",
-            only_on="zeros",
         ),
         Mistake(
             "underflow",
@@ -97,7 +135,6 @@ TASKS["lower_bound"] = Task(
             "Entries near -1000 are lost if you exponentiate them. The bound needs only their "
             "logarithms.",
             "-1000 근처의 원소는 지수를 취하면 사라진다. 하한에는 로그 값만 있으면 된다.",
-            only_on="far",
         ),
     ],
     [
@@ -136,17 +173,15 @@ TASKS["gaps"] = Task(
             "q",
             "Zeros in q go wrong: 0 times ln 0 is NaN. Leave those entries out.",
             "q에 0이 있으면 틀린다. 0에 ln 0을 곱하면 NaN이므로 그런 원소는 합에서 빼자.",
-            only_on="zeros",
         ),
         Mistake(
             "underflow",
             "- log_resp)",
             "- np.log(np.exp(log_resp)))",
-            "A responsibility rounds to 0. Get its logarithm by subtracting the row's log-sum-exp "
-            "from the table.",
-            "책임값이 0으로 반올림된다. 표에서 그 행의 로그-합-지수를 빼서 로그 책임값을 바로 "
-            "구하자.",
-            only_on="far",
+            "A gap is infinite when a row's entries are far apart. Get ln γ as the entry minus the "
+            "row's log-sum-exp, and find that with the row's largest entry taken out.",
+            "한 행의 원소끼리 차이가 크면 간격이 무한대가 된다. ln γ는 원소에서 그 행의 "
+            "로그-합-지수를 빼서 구하고, 로그-합-지수는 행의 최댓값을 빼내고 계산하자.",
         ),
     ],
     [
@@ -196,7 +231,24 @@ TASKS["tempered_q"] = Task(
             "divide by T before you exponentiate.",
             "아주 작은 원소나 낮은 온도에서 값이 0으로 반올림된다. 행마다 최댓값을 빼고 T로 나눈 "
             "다음에 지수를 취하자.",
-            only_on="extreme",
+        ),
+        Mistake(
+            "overflow",
+            "log_joint.max(",
+            "log_joint.min(",
+            "The exponential overflows when a row's entries are far apart. Take out the row's "
+            "largest entry, so that no exponent is positive.",
+            "한 행의 원소끼리 차이가 크면 지수 함수에서 오버플로가 난다. 양수인 지수가 없도록 그 "
+            "행에서 가장 큰 원소를 빼자.",
+        ),
+        Mistake(
+            "power-of-responsibilities",
+            "np.exp((log_joint - log_joint.max(axis=1, keepdims=True)) / T)",
+            "np.exp(log_joint - log_joint.max(axis=1, keepdims=True)) ** (1 / T)",
+            "An entry that has rounded to 0 stays 0, although a high temperature should bring it "
+            "back. Divide by T before you exponentiate.",
+            "한번 0으로 반올림된 원소는 온도가 높아도 되살아나지 않는다. 지수를 취하기 전에 T로 "
+            "나누자.",
         ),
     ],
     [
@@ -238,7 +290,24 @@ TASKS["sparse_q"] = Task(
             "A row near -1000 becomes 0/0. Subtract each row's own maximum before you "
             "exponentiate.",
             "-1000 근처의 행은 0/0이 된다. 지수를 취하기 전에 행마다 그 행의 최댓값을 빼자.",
-            only_on="far",
+        ),
+        Mistake(
+            "overflow",
+            "log_joint.max(",
+            "log_joint.min(",
+            "The exponential overflows when a row's entries are far apart. Take out the row's "
+            "largest entry, so that no exponent is positive.",
+            "한 행의 원소끼리 차이가 크면 지수 함수에서 오버플로가 난다. 양수인 지수가 없도록 그 "
+            "행에서 가장 큰 원소를 빼자.",
+        ),
+        Mistake(
+            "not-exactly-zero",
+            "chosen = kept * scaled",
+            "chosen = kept * scaled + 1e-12",
+            "More than C entries of a row are not zero. Those that are dropped must be exactly 0, "
+            "not just tiny.",
+            "한 행에서 0이 아닌 원소가 C개보다 많다. 버린 원소는 아주 작은 값이 아니라 정확히 "
+            "0이어야 한다.",
         ),
     ],
     [
@@ -254,6 +323,7 @@ TASKS["sparse_q"] = Task(
         return np.exp(masked - np.logaddexp.reduce(masked, axis=1, keepdims=True))
         """,
     ],
+    view=with_sparsity,
 )
 
 TASKS["shared_q"] = Task(
@@ -289,7 +359,24 @@ TASKS["shared_q"] = Task(
             "",
             "A distant box becomes 0/0. Subtract each box's largest score before you exponentiate.",
             "멀리 있는 상자는 0/0이 된다. 지수를 취하기 전에 상자마다 가장 큰 값을 빼자.",
-            only_on="far",
+        ),
+        Mistake(
+            "overflow",
+            "scores.max(",
+            "scores.min(",
+            "The exponential overflows when a box's scores are far apart. Take out its largest "
+            "score, so that no exponent is positive.",
+            "한 상자의 값끼리 차이가 크면 지수 함수에서 오버플로가 난다. 양수인 지수가 없도록 그 "
+            "상자에서 가장 큰 값을 빼자.",
+        ),
+        Mistake(
+            "responsibilities-first",
+            "log_joint[boxes == g].mean(axis=0)",
+            "np.log(np.exp(log_joint.T - log_joint.max(axis=1))).T[boxes == g].mean(axis=0)",
+            "A component that rounds to 0 for one point is lost to its whole box. Average the "
+            "logarithms before you exponentiate anything.",
+            "한 점에서 0으로 반올림된 성분이 상자 전체에서 사라진다. 지수를 취하기 전에 로그 값을 "
+            "먼저 평균하자.",
         ),
     ],
     [
