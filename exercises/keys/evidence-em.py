@@ -7,6 +7,13 @@ from mixbook.assignments.key import Edge, Mistake, Task
 
 SIZES = [(12, 4), (5, 5), (3, 7), (9, 1), (1, 3)]  # N, M
 
+KINDS = {
+    "many": ("a determinant that rounds to 0", "0으로 반올림되는 행렬식"),
+    "small": ("very small targets", "아주 작은 목푯값"),
+    "uneven": ("groups of very different sizes", "크기가 많이 다른 묶음들"),
+    "alone": ("a single point, with a leverage near 1", "지렛값이 1에 가까운 점 하나뿐인 데이터"),
+}
+
 
 def random_fit(rng, N, M, alpha):
     """A problem with its posterior. Neither precision is near 1, where errors would hide."""
@@ -15,12 +22,22 @@ def random_fit(rng, N, M, alpha):
     return {"Phi": Phi, "t": t, "alpha": alpha, "beta": beta, "m": beta * S @ Phi.T @ t, "S": S}
 
 
-def fits(*names):
+def steady_fit(rng, N, M):
+    """A fit in which no divisor is so small that a guard such as 1e-8 beside it would show."""
+    while True:
+        fit = random_fit(rng, N, M, rng.uniform(0.3, 0.7))
+        Phi, t, _, beta, m, S = fit.values()
+        leverage = beta * np.sum(Phi @ S * Phi, axis=1)
+        if min(m @ m, np.sum((t - Phi @ m) ** 2), 1 - leverage.max()) > 0.05:
+            return fit
+
+
+def fits(*names, sizes=SIZES):
     """Cases made of the named parts of random fits."""
 
     def cases(rng):
-        for N, M in SIZES:
-            fit = random_fit(rng, N, M, rng.uniform(0.3, 0.7))
+        for N, M in sizes:
+            fit = steady_fit(rng, N, M)
             yield tuple(fit[name] for name in names)
 
     return cases
@@ -28,7 +45,9 @@ def fits(*names):
 
 def evidence_cases(rng):
     yield from fits("Phi", "t", "alpha", "beta", "m", "S")(rng)
-    yield Edge("many", tuple(random_fit(rng, 5, 70, 1e6).values()))
+    Phi, t, alpha, beta, m, S = steady_fit(rng, 12, 2).values()
+    yield Edge("small", (Phi, t / 1000, alpha * 1e4, beta * 1e4, m / 1000, S / 1e4))
+    yield Edge("many", tuple(random_fit(rng, 5, 85, 1e4).values()))
 
 
 def prediction_cases(rng):
@@ -44,6 +63,16 @@ def prediction_cases(rng):
 def group_cases(rng):
     for M, G in [(8, 3), (4, 4), (5, 1), (1, 1)]:
         yield rng.permutation(M) % G, rng.normal(size=M), random_covariance(rng, M)
+    groups = np.array([1, 2, 1, 1, 0, 1, 1])
+    yield Edge("uneven", (groups, rng.normal(size=7), random_covariance(rng, 7)))
+
+
+def left_out_cases(rng):
+    yield from fits("Phi", "t", "beta", "m", "S", sizes=SIZES[:-1])(rng)
+    # The prior predicts 0. With any other target, rounding error would be the whole answer.
+    Phi, beta = rng.uniform(0.9, 1.1, (1, 3)), rng.uniform(2.5, 3)
+    S = np.linalg.inv(0.5 * np.eye(3) + beta * Phi.T @ Phi)
+    yield Edge("alone", (Phi, np.zeros(1), beta, np.zeros(3), S))
 
 
 TASKS = {}
@@ -128,9 +157,16 @@ TASKS["log_evidence"] = Task(
             "underflow",
             "np.linalg.slogdet(S)[1]",
             "np.log(np.linalg.det(S))",
-            "With many weights the determinant rounds to 0. Get its logarithm directly.",
-            "가중치가 많으면 행렬식이 0으로 반올림된다. 로그 행렬식을 바로 구하자.",
-            only_on="many",
+            "With many weights the determinant is too small or too large for a float. Get its "
+            "logarithm directly.",
+            "가중치가 많으면 행렬식이 부동소수점 수의 범위를 벗어난다. 로그 행렬식을 바로 구하자.",
+        ),
+        Mistake(
+            "diagonal-determinant",
+            "np.linalg.slogdet(S)[1]",
+            "np.log(np.diag(S)).sum()",
+            "You use only the diagonal of S. Its determinant depends on the covariances too.",
+            "S의 대각선만 썼다. 행렬식은 공분산에 따라서도 달라진다.",
         ),
     ],
     [
@@ -174,8 +210,9 @@ TASKS["em_update"] = Task(
             "entrywise-product",
             "Phi @ S)",
             "Phi * S)",
-            "Inside the trace, ΦᵀΦ and S are multiplied as matrices: use @, not *.",
-            "대각합 안의 ΦᵀΦ와 S는 행렬로 곱한다. *가 아니라 @를 쓰자.",
+            "Only the diagonal of S reaches the trace for β. Multiply ΦᵀΦ by the whole of S, as "
+            "matrices: with @, not *.",
+            "β의 대각합에 S의 대각선만 반영되었다. ΦᵀΦ와 S 전체를 *가 아니라 @로 곱하자.",
         ),
     ],
     [
@@ -322,7 +359,7 @@ TASKS["group_precisions"] = Task(
 )
 
 TASKS["leave_one_out"] = Task(
-    fits("Phi", "t", "beta", "m", "S"),
+    left_out_cases,
     [
         Mistake(
             "point-still-in",
@@ -359,6 +396,13 @@ TASKS["leave_one_out"] = Task(
             "leverage / (beta",
             "The variances leave out the noise of the target itself.",
             "분산에서 목푯값 자체의 잡음이 빠졌다.",
+        ),
+        Mistake(
+            "correlations-ignored",
+            "Phi @ S * Phi",
+            "Phi * np.diag(S) * Phi",
+            "The leverage uses only the diagonal of S. The weights are correlated.",
+            "지렛값을 구할 때 S의 대각선만 썼다. 가중치들 사이에는 상관이 있다.",
         ),
     ],
     [
