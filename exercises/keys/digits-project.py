@@ -5,13 +5,50 @@ import numpy as np
 from mixbook.assignments.inputs import random_responsibilities, random_weights
 from mixbook.assignments.key import Edge, Mistake, Task
 
-SIZES = [(30, 5, 3), (4, 4, 4), (18, 2, 5), (9, 1, 3)]  # N, K, C
+SIZES = [(20, 5, 3), (4, 4, 4), (12, 2, 5), (9, 1, 3), (1, 3, 2)]  # N, K, C
+
+KINDS = {
+    "absent": ("classes that never occur", "한 번도 나오지 않는 클래스"),
+    "unlabelled": ("images of which none has a label", "레이블이 하나도 없는 데이터"),
+    "labelled": ("images of which all have a label", "모든 이미지에 레이블이 있는 데이터"),
+    "empty": ("a component with no examples", "예가 하나도 없는 성분"),
+    "small": ("a component with a tiny total of examples", "예의 합계가 아주 작은 성분"),
+    "outvoted": (
+        "small components that together outweigh the largest",
+        "작은 성분들이 합쳐서 가장 큰 성분을 이기는 경우",
+    ),
+    "close": ("classes that are almost equally probable", "확률이 거의 같은 클래스"),
+    "tie": ("classes that are equally probable", "확률이 같은 클래스"),
+    "far": ("whole rows far below 0", "행 전체가 0보다 훨씬 낮은 표"),
+    "zero": ("a table with exact zeros", "정확히 0인 원소가 있는 표"),
+    "ruled-out": (
+        "a component that fits an image best by far, but rules out its label",
+        "이미지에는 월등히 잘 맞지만 그 레이블을 배제하는 성분",
+    ),
+    "exhausted": (
+        "ties, and choices after nothing is left to gain",
+        "증가량이 같은 이미지와 더 얻을 것이 없을 때의 선택",
+    ),
+    "again": (
+        "a chosen image that would be the best choice again",
+        "이미 고른 이미지가 다시 가장 좋아 보이는 경우",
+    ),
+    "repeated": ("thresholds that repeat", "같은 값이 거듭 나오는 문턱값"),
+    "misread": ("a threshold at which every answer is wrong", "답한 것이 모두 틀리는 문턱값"),
+    "equal": ("a confidence equal to the threshold", "문턱값과 같은 확신도"),
+    "silent": ("a threshold that no image reaches", "어느 이미지도 넘지 못하는 문턱값"),
+    "class-far": ("one class far below another", "다른 클래스보다 훨씬 낮은 클래스"),
+    "component-far": (
+        "one component far below another of its class",
+        "같은 클래스의 다른 성분보다 훨씬 낮은 성분",
+    ),
+}
 
 
 def some_labels(rng, N, C):
-    """Labels with gaps. The first row has none, and the next two have different ones."""
+    """Labels with gaps. The first two rows have different ones, and the third has none."""
     labels = np.where(rng.random(N) < 0.4, -1, rng.integers(C, size=N))
-    labels[:3] = -1, 0, 1
+    labels[:3] = [1, 0, -1][:N]
     return labels
 
 
@@ -27,8 +64,9 @@ def exact_shares(rng, N, K):
 def naming_cases(rng):
     for N, K, C in SIZES:
         yield random_responsibilities(rng, N, K), some_labels(rng, N, C), C, rng.uniform(0.2, 2)
-    yield random_responsibilities(rng, 8, 3), some_labels(rng, 8, 2), 4, 0.0
-    yield random_responsibilities(rng, 5, 2), np.full(5, -1), 3, 0.5
+    yield Edge("absent", (rng.dirichlet([4, 3, 2], 8), some_labels(rng, 8, 2), 4, 0.0))
+    yield Edge("unlabelled", (random_responsibilities(rng, 5, 2), np.full(5, -1), 3, 0.5))
+    yield Edge("labelled", (random_responsibilities(rng, 3, 2), rng.permutation(3), 3, 0.5))
     resp = np.insert(random_responsibilities(rng, 6, 2), 1, 0, axis=1)
     yield Edge("empty", (resp, some_labels(rng, 6, 4), 4, 0.0))
     yield Edge("empty", (resp, np.full(6, -1), 2, 0.0))
@@ -40,8 +78,8 @@ def reading_cases(rng):
     for N, K, C in SIZES:
         yield random_responsibilities(rng, N, K), random_table(rng, K, C)
     outvoted = rng.dirichlet([4000, 3000, 3000], 3)
-    yield outvoted, np.eye(3)[rng.permutation(3)[[0, 1, 1]]]
-    yield np.array([[0.4999, 0.5001], [0.5001, 0.4999]]), np.eye(2)  # close is not a tie
+    yield Edge("outvoted", (outvoted, np.eye(3)[rng.permutation(3)[[0, 1, 1]]]))
+    yield Edge("close", (np.array([[0.4999, 0.5001], [0.5001, 0.4999]]), np.eye(2)))
     tied = np.array([[0.5, 0.5, 0], [0, 0.5, 0.5], [0.5, 0, 0.5]])
     yield Edge("tie", (tied, np.eye(4)[rng.permutation(4)[:3]]))
 
@@ -49,22 +87,25 @@ def reading_cases(rng):
 def e_step_cases(rng):
     for N, K, C in SIZES:
         yield -rng.uniform(1, 6, (N, K)), some_labels(rng, N, C), random_table(rng, K, C)
-    for labels in (np.full(5, -1), rng.integers(3, size=5)):
-        yield -rng.uniform(1, 6, (5, 2)), labels, random_table(rng, 2, 3)
+    for kind, labels in [("unlabelled", np.full(5, -1)), ("labelled", rng.integers(3, size=5))]:
+        yield Edge(kind, (-rng.uniform(1, 6, (5, 2)), labels, random_table(rng, 2, 3)))
     far = rng.normal([[-1200], [-9], [-2500], [-12]], 1, (4, 3))
     yield Edge("far", (far, some_labels(rng, 4, 2), random_table(rng, 3, 2)))
     table = np.vstack([np.eye(3), [0.5, 0.5, 0]])
     yield Edge("zero", (-rng.uniform(1, 6, (7, 4)), some_labels(rng, 7, 3), table))
     # Component 2 fits every image best by far, and rules out the labels 0 and 1.
     misleading = -rng.uniform(1, 6, (7, 4)) - [90, 90, 0, 90]
-    yield Edge("zero", (misleading, some_labels(rng, 7, 3), table))
+    yield Edge("ruled-out", (misleading, some_labels(rng, 7, 3), table))
 
 
 def choosing_cases(rng):
-    for N, K, budget in [(40, 5, 6), (4, 4, 4), (25, 3, 5), (30, 8, 7), (12, 2, 1)]:
+    for N, K, budget in [(40, 5, 6), (4, 4, 4), (25, 3, 5), (30, 8, 7), (12, 2, 1), (1, 3, 1)]:
         yield exact_shares(rng, N, K), budget
-    yield np.eye(3)[rng.permutation([0, 1, 1, 1, 2, 2])], 6
-    yield np.array([[1, 0], [1, 0], [0.5, 0.5]]), 3  # the third would be worth a second look
+    # Here the choices change if a sum or a maximum stands in for the product, or N_k shrinks.
+    yield np.array([[2, 5, 1], [4, 3, 1], [1, 2, 5], [4, 1, 3], [0, 4, 4]]) / 8, 4
+    yield Edge("exhausted", (np.eye(3)[rng.permutation([0, 1, 1, 1, 2, 2])], 6))
+    yield Edge("exhausted", (np.ones((3, 1)), 2))
+    yield Edge("again", (np.array([[1, 0], [1, 0], [0.5, 0.5]]), 3))
 
 
 def confusion_cases(rng):
@@ -76,15 +117,25 @@ def confusion_cases(rng):
     yield Edge("absent", (*rng.choice([0, 2], (2, 12)), 5))
 
 
+def partly_right(rng, probabilities):
+    """Random classes, with the surest image read rightly: six digits of 0 are an exact test."""
+    truth = rng.integers(probabilities.shape[1], size=len(probabilities))
+    surest, its_class = np.unravel_index(probabilities.argmax(), probabilities.shape)
+    truth[surest] = its_class
+    return truth
+
+
 def reject_cases(rng):
     for N, C, T in [(40, 3, 5), (4, 4, 4), (25, 2, 3), (30, 6, 1)]:
         probabilities = rng.dirichlet(np.ones(C), N)
         confidence = probabilities.max(axis=1)
         thresholds = rng.uniform(confidence.min(), confidence.max(), T)
-        yield probabilities, rng.integers(C, size=N), thresholds
+        yield probabilities, partly_right(rng, probabilities), thresholds
     clear = rng.permuted(np.array([[0.75, 0.125, 0.125], [0.5, 0.25, 0.25]] * 4), axis=1)
-    truth = rng.integers(3, size=8)
-    yield clear, truth, np.array([0.6, 0, 0.7])
+    truth = partly_right(rng, clear)
+    yield clear[:1], truth[:1], np.array([0.6, 0.3])
+    yield Edge("misread", (np.array([[0.9, 0.1], [0.4, 0.6]]), np.ones(2, int), np.array([0.8, 0])))
+    yield Edge("repeated", (clear, truth, np.array([0.6, 0, 0.7, 0.6])))
     yield Edge("equal", (clear, truth, np.array([0.5, 0.75])))
     yield Edge("silent", (clear, truth, np.array([0.9, 0.6])))
     tied = np.array([[0.5, 0.5, 0], [0, 0.5, 0.5], [0.5, 0, 0.5]])
@@ -104,7 +155,12 @@ def posterior_cases(rng):
     weights, owners, priors = class_mixtures(rng, 5, 3)
     far = rng.normal([[-1200], [-9], [-2500]], 1, (3, 5))
     yield Edge("far", (far, weights, owners, priors))
-    yield Edge("far", (rng.normal(-9, 1, (3, 5)) - 1100 * (owners == 1), weights, owners, priors))
+    near = rng.normal(-9, 1, (3, 5))
+    yield Edge("class-far", (near - 1100 * (owners == 1), weights, owners, priors))
+    owners = np.array([1, 0, 1, 0, 1])
+    weights = weights / np.bincount(owners, weights)[owners]
+    apart = near - 2400 * np.array([[0, 0, 1, 1, 1], [1, 1, 1, 0, 0], [1, 0, 0, 0, 1]])
+    yield Edge("component-far", (apart, weights, owners, random_weights(rng, 2)))
 
 
 TASKS = {}
@@ -151,9 +207,8 @@ TASKS["name_components"] = Task(
             "empty",
             "== 0] = 1",
             "== 0] = 0",
-            "A component with no examples goes wrong. Give it 1/C for every class, not 0/0 or 0.",
-            "예가 하나도 없는 성분에서 틀린다. 0/0이나 0이 아니라 모든 클래스에 1/C을 준다.",
-            only_on="empty",
+            "A component with no examples gets 0/0. Give it 1/C for every class.",
+            "예가 하나도 없는 성분에서 0/0이 된다. 모든 클래스에 1/C을 준다.",
         ),
         Mistake(
             "small-is-not-empty",
@@ -163,7 +218,14 @@ TASKS["name_components"] = Task(
             "their total is exactly 0.",
             "개수가 아주 작아도 비율은 정해진다. imagined 말고는 아무것도 더하지 말고, 합이 정확히 "
             "0일 때만 1/C을 쓰자.",
-            only_on="small",
+        ),
+        Mistake(
+            "empty-is-zero",
+            "counts[counts.sum(axis=1) == 0] = 1\n    return counts / counts.sum(axis=1, "
+            "keepdims=True)",
+            "return np.nan_to_num(counts / counts.sum(axis=1, keepdims=True))",
+            "A component with no examples gets a row of zeros. Give it 1/C for every class.",
+            "예가 하나도 없는 성분의 행이 모두 0이다. 모든 클래스에 1/C을 준다.",
         ),
     ],
     [
@@ -221,7 +283,6 @@ TASKS["classify"] = Task(
             "table.shape[1] - 1 - chances[:, ::-1].argmax(axis=1)",
             "When classes are equally probable, predict the lowest.",
             "확률이 같은 클래스가 있으면 번호가 가장 작은 것을 예측해야 한다.",
-            only_on="tie",
         ),
     ],
     [
@@ -234,6 +295,7 @@ TASKS["classify"] = Task(
         return np.array(rows), np.array([row.index(max(row)) for row in rows])
         """,
     ],
+    integers=[1],
 )
 
 TASKS["partly_labelled"] = Task(
@@ -286,22 +348,29 @@ TASKS["partly_labelled"] = Task(
         ),
         Mistake(
             "underflow",
-            "np.logaddexp.reduce(terms, axis=1)",
-            "np.log(np.exp(terms).sum(axis=1))",
+            "np.exp(terms - log_rows[:, None]), log_rows.sum()",
+            "(p := np.exp(terms)) / p.sum(axis=1, keepdims=True), np.log(p.sum(axis=1)).sum()",
             "A row near -1000 becomes 0/0. Take out each row's own maximum before you "
             "exponentiate.",
             "-1000 근처의 행은 0/0이 된다. 지수를 취하기 전에 행마다 그 행의 최댓값을 빼내자.",
-            only_on="far",
         ),
         Mistake(
             "zero-log-zero",
             "np.log(table).T[labels]",
             "np.eye(table.shape[1])[labels] @ np.log(table).T",
-            "Zeros in the table go wrong. Pick the label's column by indexing, since 0 times ln 0 "
-            "is NaN, and do not smooth the zeros away.",
-            "표에 0이 있을 때 틀린다. 0에 ln 0을 곱하면 NaN이므로 레이블의 열은 인덱스로 고르고, "
-            "0을 다른 값으로 바꾸지 말자.",
-            only_on="zero",
+            "Zeros in the table give NaN. Their logarithm is -∞, which you may add to a row, but "
+            "must neither multiply by 0 nor subtract from itself.",
+            "표에 0이 있으면 NaN이 나온다. ln 0 = -∞는 행에 더하는 것은 괜찮지만, 0을 곱하거나 "
+            "-∞끼리 빼면 안 된다.",
+        ),
+        Mistake(
+            "underflow-in-logarithms",
+            "np.logaddexp.reduce(terms, axis=1)",
+            "np.log(np.exp(terms).sum(axis=1))",
+            "A row near -1000 gets a probability of 0. Take out each row's own maximum before you "
+            "exponentiate.",
+            "-1000 근처의 행은 확률이 0이 되어 버린다. 지수를 취하기 전에 행마다 그 행의 최댓값을 "
+            "빼내자.",
         ),
     ],
     [
@@ -390,6 +459,15 @@ TASKS["choose_images"] = Task(
             "When images gain the same, choose the lowest row.",
             "증가량이 같으면 번호가 가장 작은 행을 골라야 한다.",
         ),
+        Mistake(
+            "chosen-not-counted",
+            "at_stake * (1 - resp[picks[-1]])",
+            "np.delete(resp, picks, axis=0).sum(axis=0) * (1 - resp[picks]).prod(axis=0)",
+            "The components shrink as images are chosen. N_k is a sum over all the images, chosen "
+            "or not.",
+            "이미지를 고를수록 성분의 크기가 줄어든다. N_k는 고른 것을 포함한 모든 이미지에 대한 "
+            "합이다.",
+        ),
     ],
     [
         """
@@ -410,6 +488,7 @@ TASKS["choose_images"] = Task(
         return np.array(chosen)
         """,
     ],
+    integers=[0],
 )
 
 TASKS["confusion"] = Task(
@@ -444,7 +523,6 @@ TASKS["confusion"] = Task(
             "np.zeros((max(*truth, *predicted) + 1,) * 2,",
             "Classes that never occur go wrong. Take the size from C, not from the data.",
             "한 번도 나오지 않는 클래스가 있을 때 틀린다. 크기는 데이터가 아니라 C로 정한다.",
-            only_on="absent",
         ),
     ],
     [
@@ -493,7 +571,6 @@ TASKS["reject_curve"] = Task(
             ">",
             "A confidence equal to the threshold is enough to answer.",
             "확신도가 문턱값과 같을 때도 답해야 한다.",
-            only_on="equal",
         ),
         Mistake(
             "nothing-answered",
@@ -501,7 +578,6 @@ TASKS["reject_curve"] = Task(
             "hits / tries",
             "When no image is answered, the coverage is 0 and the accuracy is 1.",
             "한 장도 답하지 않았을 때 응답률은 0, 정확도는 1이다.",
-            only_on="silent",
         ),
         Mistake(
             "any-of-a-tie",
@@ -509,7 +585,13 @@ TASKS["reject_curve"] = Task(
             "probabilities[np.arange(len(truth)), truth] == probabilities.max(axis=1)",
             "Ties go wrong. The reader predicts only the lowest of its most probable classes.",
             "확률이 같을 때 틀린다. 확률이 가장 높은 클래스 가운데 번호가 가장 작은 것만 예측이다.",
-            only_on="tie",
+        ),
+        Mistake(
+            "nothing-answered-is-zero",
+            "np.maximum(tries, 1), 1)",
+            "np.maximum(tries, 1), 0)",
+            "When no image is answered, nothing has been misread, so the accuracy is 1, not 0.",
+            "한 장도 답하지 않았으면 잘못 읽은 것도 없으므로 정확도는 0이 아니라 1이다.",
         ),
     ],
     [
@@ -574,11 +656,10 @@ TASKS["class_log_posterior"] = Task(
             "underflow",
             "np.logaddexp.reduce(group, axis=1)",
             "np.log(np.exp(group - terms.max(axis=1, keepdims=True)).sum(axis=1))",
-            "Terms near -1000 underflow. One maximum for the row is not enough: take out each "
-            "class's own, and stay in logarithms to the end.",
-            "-1000 근처의 항에서 언더플로가 난다. 행의 최댓값 하나로는 부족하다. 클래스마다 그 "
-            "클래스의 최댓값을 빼내고 끝까지 로그로 계산하자.",
-            only_on="far",
+            "A class far below another underflows. Take out each class's own maximum, not just "
+            "the row's, and stay in logarithms to the end.",
+            "다른 클래스보다 훨씬 낮은 클래스에서 언더플로가 난다. 행의 최댓값만이 아니라 "
+            "클래스마다 그 클래스의 최댓값을 빼내고 끝까지 로그로 계산하자.",
         ),
     ],
     [

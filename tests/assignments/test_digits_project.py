@@ -136,10 +136,10 @@ def test_the_closing_run_shows_what_its_questions_presume(solved):
     assert few[0] < full[0] < few[1]
 
 
-def test_an_e_step_that_pads_the_table_gets_the_hint_about_zeros(solved):
+def test_an_e_step_that_pads_the_table_is_told_where_it_fails(solved):
     def padded(log_joint, labels, table):
         return solved.partly_labelled(log_joint, labels, table + 1e-16)
 
     key = load_key(ROOT, "digits-project")
     failure = judge(key, "partly_labelled", {"partly_labelled": padded}, 0)
-    assert failure.mistake.only_on == "zero"
+    assert "rules out its label" in failure.message("en")
