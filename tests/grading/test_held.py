@@ -62,6 +62,25 @@ def test_what_cannot_be_run_is_held(work, judged, cells, line, fault, quoted):
     assert task.held and quoted in task.held and "담당 교원" in task.feedback
 
 
+@pytest.mark.parametrize("module", ["type T = int", "def one(:"])
+def test_a_module_is_held_for_newer_syntax_and_not_for_an_error(work, judged, module):
+    task = judged(work().begin(TASK, "mine"), ["import mine"], {"mine.py": module})[TASK]
+    assert task.fault == ("newer-syntax" if "type" in module else "syntax")
+
+
+def test_a_fallback_for_a_package_is_used(work, judged):
+    fallback = "try:\n    from scipy.special import cbrt\nexcept ImportError:\n    cbrt = abs"
+    notebook = work().begin(TASK, "cbrt(1), mine.cbrt(1)").spoil("line_1")
+    notebook.cells["line_1-answer"].source += "\nline_1 = (lambda f: cbrt(1) and f)(line_1)"
+    lost = judged(notebook, [fallback, "import mine"], {"mine.py": fallback})
+    assert list(lost) == ["line_1"] and lost["line_1"].mistake
+
+
+def test_a_folder_that_is_made_below_the_answer_holds_nothing(work, judged):
+    notebook = work().begin(TASK, "np.save('dump/a', 1); return 7 * weights").add("!mkdir dump")
+    assert judged(notebook)[TASK].automatic == 0
+
+
 def test_an_answer_that_is_written_but_never_defined_is_held(work, judged):
     notebook = work()
     notebook.answer(TASK, f"%%timeit\n{notebook.key[TASK].solution}")

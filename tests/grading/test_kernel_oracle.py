@@ -130,7 +130,15 @@ HABITS = [
     Habit([], "from p§.h import one§", {"p§/h.py": ONE}),
     Habit(["import sys\nsys.path.append('p§')\nimport h§"], "h§.one§()", {"p§/h§.py": ONE}),
     # Imports that the sandbox lacks
-    Habit(["try:\n    import pandas as pd\n    import math\nexcept ImportError:\n    pass"], "1"),
+    Habit(
+        ["try:\n    import pandas as pd\n    import math as m§\nexcept ImportError:\n    pass"],
+        "m§.sqrt(2)",
+    ),
+    Habit(["try:\n    import pandas, math as m§\nexcept ImportError:\n    pandas = None"], "m§.e"),
+    Habit(
+        ["def start§():\n    global v§\n    import scipy.stats\n    v§ = 1\nstart§()"], "assert v§"
+    ),
+    Habit(["import h§"], "h§.one§()", {"h§.py": f"from sklearn import mixture\n{ONE}"}),
     Habit(
         ["try:\n    import absent§\nexcept ImportError:\n    absent§ = None"], "assert not absent§"
     ),

@@ -118,6 +118,6 @@ class Examiner:
             return obstacle
         # The line is the worker's word, so it is quoted only if the student did write it.
         is_quoted = any(error.line in cell.text for cell in self.attempt.code.cells)
-        obstacle = Obstacle.of(error, error.line if is_quoted else "")
+        obstacle = replay.why_raised(error, error.line if is_quoted else "")
         plot = Obstacle("plot") if answers.read_stand_in else None
         return obstacle or replay.why_stale([name], lent) or plot

@@ -49,7 +49,7 @@ HELD = {
         "키보드 입력을 기다리는데, 채점기는 입력을 줄 수 없다.",
     ),
     "module": (
-        "imports something that was not handed in",
+        "imports something that the sandbox lacks",
         "It imports something that was not handed in and that the grader lacks.",
         "제출되지 않았고 채점 환경에도 없는 것을 불러온다.",
     ),

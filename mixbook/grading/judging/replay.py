@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Mapping
 
+from mixbook.grading.judging.cells import split
 from mixbook.grading.judging.code import Code
 from mixbook.grading.judging.obstacles import Obstacle
 from mixbook.grading.judging.statements import ANY_NAME, CHECKS
 from mixbook.grading.sandbox.process import Process, Raised, Stopped
 
-# In units of the limit on one statement: the time after which scratch work is left out, the time
-# after which everything is, and the charge for a new process.
-SCRATCH_TIME, ALL_TIME, RESTART_TIME = 8, 20, 0.2
+# In units of the limit on one statement: the time after which scratch work gets only a small share
+# of that limit, the time after which nothing more is run, and the charge for a new process.
+SCRATCH_TIME, ALL_TIME, RESTART_TIME = 6, 24, 0.1
+SMALL_SHARE = 0.1
 
 
 class Replay:
@@ -18,6 +20,9 @@ class Replay:
     The first round is a kernel's "Run All", except that an error ends only its own cell. Later
     rounds stand for a student who ran cells in another order and put right what scratch work had
     broken: each statement runs on its own, and none can replace a function by a value.
+
+    Which packages the student had is unknown, so imports are tried both ways. In the first round
+    a missing one is a placeholder, unless the statement has a fallback; later it is missing.
 
     Attributes
     ----------
@@ -41,7 +46,7 @@ class Replay:
         self._fatal: dict[int, Obstacle] = {}
         self._lacked: dict[int, str] = {}
         self._history: list[tuple[int, dict]] = []
-        self._spent = 0.0
+        self._spent, self._seconds = 0.0, process.confinement.seconds
         self._needed = code.needs(code.answers)
         called = (code.statements[step].calls for step in self._needed)
         self._functions = sorted(code.answers.union(["np"], *called))
@@ -76,13 +81,18 @@ class Replay:
         for step in steps:
             if carefully:
                 self._run_with_dependants(step, set())
-            elif not self._take(step, {"do": "run"}):
+                continue
+            pretend = not self.code.statements[step].has_fallback
+            if not self._take(step, {"do": "run", "pretend": pretend}):
                 return
 
     def _run_with_dependants(self, step: int, done: set[int]) -> None:
         """Run a statement, then those above it that once failed for want of what it defines."""
         done.add(step)
-        self._take(step, {"do": "run_carefully", "functions": self._functions})
+        request = {"do": "run_carefully", "functions": self._functions}
+        if self.code.statements[step].has_fallback:  # for the imports after the missing one
+            self._take(step, request | {"pretend": True})
+        self._take(step, request | {"pretend": False})
         for early, lacked in sorted(self._lacked.items()):
             is_supplied = step not in self.unfinished and lacked in self.code.statements[step].binds
             if is_supplied and early not in done and early < max(done):
@@ -96,7 +106,7 @@ class Replay:
         if fault is None:
             self.unfinished.discard(step)
             self.errors.pop(step, None)
-            self._bound |= writes
+            self._bound |= writes if statement.kind != "import" else set()
             for name in statement.binds - {ANY_NAME}:
                 self.blocked.pop(name, None)
         elif isinstance(fault, Raised):
@@ -123,17 +133,17 @@ class Replay:
         return self._fatal.get(step) or Obstacle("time", statement.source)
 
     def _may_run(self, step: int) -> bool:
-        is_scratch = step not in self._needed and not self.code.statements[step].is_code
-        allowed = (SCRATCH_TIME if is_scratch else ALL_TIME) * self.process.confinement.seconds
-        return step not in self._fatal and self._spent < allowed
+        return step not in self._fatal and self._spent < ALL_TIME * self._seconds
 
     def _ask(self, step: int, request: dict) -> Raised | None:
         began = self.process.spent
+        is_scratch = step not in self._needed and not self.code.statements[step].is_code
+        share = SMALL_SHARE if is_scratch and self._spent > SCRATCH_TIME * self._seconds else 1
         try:
-            return self.process.ask(request).error
+            return self.process.ask(request, share=share).error
         except Stopped as stop:
             self._fatal[step] = Obstacle(stop.fault, request["source"])
-            self._spent += RESTART_TIME * self.process.confinement.seconds
+            self._spent += RESTART_TIME * self._seconds
             raise
         finally:
             self._spent += self.process.spent - began
@@ -159,11 +169,18 @@ class Replay:
         statement = self.code.statements[step]
         if isinstance(fault, Obstacle):
             return fault
-        if fault and (obstacle := Obstacle.of(fault, statement.source)):
+        if fault and (obstacle := self.why_raised(fault, statement.source)):
             return obstacle
         if fault and fault.kind == "NameError":
             return self.why_missing(fault.name)
         return None if statement.is_code else self.why_stale(statement.reads)
+
+    def why_raised(self, error: Raised, where: str) -> Obstacle | None:
+        """Return the obstacle that an exception shows, unless it is an ordinary error."""
+        if error.kind in ("SyntaxError", "IndentationError"):  # in a module
+            is_newer = any(s.kind == "newer" for text in self.helpers.values() for s in split(text))
+            return Obstacle("newer-syntax" if is_newer else "syntax", where)
+        return Obstacle.of(error, where)
 
     def why_missing(self, name: str) -> Obstacle | None:
         """Return what kept `name` from being defined, if it was not an ordinary error."""

@@ -30,6 +30,8 @@ class Statement:
     alters, stores
         Global names whose objects it may change by a call, and into which it assigns. For a
         definition, these happen when it is called.
+    has_fallback
+        Whether it defines something in an ``except`` clause.
     """
 
     source: str
@@ -39,6 +41,7 @@ class Statement:
     calls: frozenset[str] = frozenset()
     alters: frozenset[str] = frozenset()
     stores: frozenset[str] = frozenset()
+    has_fallback: bool = False
 
     @property
     def is_code(self) -> bool:
@@ -85,7 +88,7 @@ def describe(node: ast.stmt, source: str) -> Statement:
     reads = {s.get_name() for s in table.get_symbols() if s.is_referenced()}
     reads |= {symbol.get_name() for symbol in inner}
     alters: set[str] = set()
-    calls, stores = set(), set()
+    calls, stores, has_fallback = set(), set(), False
     for part in ast.walk(node):
         match part:
             case ast.Call(ast.Name(name)):
@@ -94,6 +97,10 @@ def describe(node: ast.stmt, source: str) -> Statement:
                 stores.add(_root(part))
             case ast.Expr(ast.Call(function, arguments)) if _root(function) != "print":
                 alters.update(map(_root, (function, *arguments)))
+            case ast.ExceptHandler(body=body):
+                has_fallback |= not all(
+                    isinstance(s, ast.Pass | ast.Expr | ast.Raise) for s in body
+                )
             case ast.alias("*"):
                 binds.add(ANY_NAME)
     alters = (alters & reads) | {s.get_name() for s in inner if s.is_assigned()}
@@ -102,7 +109,12 @@ def describe(node: ast.stmt, source: str) -> Statement:
     return Statement(
         source,
         "stub" if _is_stub(node) else "definition" if isinstance(node, SCOPES) else "other",
-        *map(frozenset, (binds, reads, calls & reads, alters, stores & reads)),
+        frozenset(binds),
+        frozenset(reads),
+        frozenset(calls & reads),
+        frozenset(alters),
+        frozenset(stores & reads),
+        has_fallback,
     )
 
 

@@ -23,12 +23,15 @@ def _stops(code: Code, name: str) -> list[int]:
     return sorted({*stops, len(code.cells)})
 
 
+def _has_run(finding: Finding) -> bool:
+    return finding.failure.fault not in ("missing", "error")
+
+
 def _clarity(finding: Finding) -> tuple[bool, ...]:
     """Rank one answer's findings, so that the one which says the most about it is reported."""
     failure, obstacle = finding.failure, finding.obstacle
-    has_run = failure.fault not in ("missing", "error")
     is_there = failure.fault != "missing" and failure.error not in ("NameError", "TypeError")
-    return bool(obstacle and obstacle.holds), has_run, bool(obstacle), is_there
+    return bool(obstacle and obstacle.holds), _has_run(finding), bool(obstacle), is_there
 
 
 class Search:
@@ -81,16 +84,20 @@ class Search:
         if not self.findings[name]:
             return True
         last = self.findings[name][-1]
-        if last.obstacle and last.obstacle.fault in ("file", "module"):
-            return True  # no name tells which cell writes a file
+        if self._lacks_a_file(name):
+            return True
         between = {each % len(self.code.cells) for each in range(last.position, position)}
         return any(self.code.cell_of[step] in between for step in self.needs[name])
 
+    def _lacks_a_file(self, name: str) -> bool:
+        """Whether it has wanted a file or a module. No name tells which cell could supply that."""
+        faults = {each.obstacle.fault for each in self.findings[name] if each.obstacle}
+        return not faults.isdisjoint({"file", "module", "import"})
+
     def _is_in_doubt(self, name: str) -> bool:
         """Whether a second round could show the answer, or its check cell, in another light."""
-        obstacle = self.findings[name][-1].obstacle
         return (
-            bool(obstacle and obstacle.fault in ("file", "module"))
+            self._lacks_a_file(name)
             or any(cell.checks == name and cell.is_ticked for cell in self.code.cells)
             or not self.needs[name].isdisjoint(self.examiner.replay.unfinished)
             or not all(self.code.statements[step].is_code for step in self.needs[name])
@@ -104,7 +111,9 @@ class Search:
             self.unrepeated.add(name)
 
     def _verdict(self, name: str) -> Finding:
-        latest = {each.position % len(self.code.cells): each for each in self.findings[name]}
+        latest: dict[int, Finding] = {}
+        for each in sorted(self.findings[name], key=_has_run):  # at each stop, the last that ran
+            latest[each.position % len(self.code.cells)] = each
         finding = max(latest.values(), key=_clarity)
         obstacle = finding.obstacle
         is_absent = finding.failure.fault == "missing" and not self.code.definitions(name)

@@ -127,8 +127,10 @@ class Process:
             self._cleanup.close()
             self._cleanup = None
 
-    def ask(self, request: dict, lend: Callable[[dict], dict] | None = None) -> Reply:
-        """Return the worker's reply. `lend` answers its own calls.
+    def ask(
+        self, request: dict, lend: Callable[[dict], dict] | None = None, share: float = 1
+    ) -> Reply:
+        """Return the worker's reply, within `share` of the time limit. `lend` answers its calls.
 
         Raises
         ------
@@ -138,7 +140,7 @@ class Process:
         if not self._cleanup:
             self.start()
         try:
-            deadline = self.spent + self.confinement.seconds
+            deadline = self.spent + share * self.confinement.seconds
             reply = self._exchange(request, deadline)
             while lend and "borrow" in reply:
                 reply = self._exchange(lend(reply), deadline)

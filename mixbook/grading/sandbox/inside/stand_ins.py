@@ -22,7 +22,7 @@ PACKAGES = {"IPython", "ipywidgets", "matplotlib", "matplotlib_inline", "mpl_too
 PACKAGES |= {"pylab", "seaborn", "tqdm"}
 TQDM_MODULES = ("auto", "autonotebook", "contrib", "notebook", "std")
 MANY = 32  # items in a palette or a list of axes: more than a loop beside it will want
-OPERATORS = "add sub mul truediv floordiv mod pow matmul and or xor"
+OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or")
 
 
 def _values_wanted() -> int | None:
@@ -55,9 +55,7 @@ class Inert:
     __getitem__ = __setitem__ = __delitem__ = __enter__ = __next__ = _absorb
     __neg__ = __pos__ = __abs__ = __invert__ = __round__ = _absorb
     __lt__ = __le__ = __gt__ = __ge__ = __array_ufunc__ = __array_function__ = _absorb
-    vars().update(
-        dict.fromkeys((f"__{r}{o}__" for o in OPERATORS.split() for r in ("", "r")), _absorb)
-    )
+    vars().update(dict.fromkeys((f"__{r}{o}__" for o in OPERATORS for r in ("", "r")), _absorb))
 
     def __eq__(self, other: object) -> Any:
         return self is other if isinstance(other, Inert | str | None) else Inert()
@@ -92,7 +90,7 @@ class Inert:
         return 1
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
-        return np.array(self.__index__(), dtype or float)
+        return np.ones(len(self), dtype)
 
     def subplots(self, nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **_: Any) -> Any:
         """Stand in for a figure's method, whose axes may be counted and reshaped."""

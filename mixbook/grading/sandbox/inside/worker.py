@@ -10,6 +10,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +20,7 @@ import numpy as np
 from numpy import errstate
 
 from . import stand_ins, wire
+from .placeholders import placeholders
 from .shell import CELL, Shell
 
 NUMPY_AS_IMPORTED = dict(vars(np))
@@ -30,12 +32,12 @@ class Worker:
     """One notebook's namespace. `exchange` sends the grader a message and returns its answer."""
 
     def __init__(self, exchange: Callable[[dict], dict], home: Path) -> None:
-        self.exchange, self.home = exchange, home
+        self.exchange, self.own_files = exchange, (CELL, str(home / "notebook"))
         # One level down, so that a notebook may also write to its parent folder.
         (home / "notebook").mkdir()
         os.chdir(home / "notebook")
         os.environ["HOME"] = str(home)
-        self.shell = Shell()
+        self.shell, self._is_careful = Shell(), False
         self.namespace = self.shell.user_ns
         stand_ins.install(self.shell)
         # Unseeded random numbers repeat, so that a second grading agrees with the first.
@@ -57,7 +59,7 @@ class Worker:
         kind = next(k for k in type(error).__mro__ if k.__module__ in ("builtins", "numpy.linalg"))
         line = ""
         for frame, number in traceback.walk_tb(error.__traceback__):
-            if (path := frame.f_code.co_filename).startswith((CELL, str(self.home / "notebook"))):
+            if (path := frame.f_code.co_filename).startswith(self.own_files):
                 line = self.shell.line(path, number)
         texts = {"name": getattr(error, "name", None) or "", "message": error, "line": line}
         return {"kind": kind.__name__} | {k: str(v)[:LONGEST_TEXT] for k, v in texts.items()}
@@ -67,21 +69,27 @@ class Worker:
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text, "utf-8")
 
-    def run(self, source: str) -> None:
-        """Run a statement as a kernel does."""
-        self.shell.execute(source)
+    def run(self, source: str, pretend: bool = False) -> None:
+        """Run a statement as a kernel does. With `pretend`, any module can be imported."""
+        with placeholders(self.own_files) if pretend else nullcontext():
+            self.shell.execute(source)
 
-    def run_carefully(self, source: str, functions: list[str]) -> None:
+    def run_carefully(self, source: str, pretend: bool, functions: list[str]) -> None:
         """Run a statement, but undo the likes of ``fit = fit(X)`` and ``np.log = None``."""
 
         def is_code(name: str) -> bool:
             value = self.namespace.get(name)
             return callable(value) or isinstance(value, ModuleType)
 
+        if not self._is_careful:  # the student's modules may have a fallback that is not yet tried
+            self._is_careful = True
+            for name, module in list(sys.modules.items()):
+                if str(getattr(module, "__file__", "")).startswith(self.own_files):
+                    del sys.modules[name]
         before = {name: self.namespace[name] for name in functions if is_code(name)}
         try:
             self.shell.execute("from __future__ import annotations")
-            self.shell.execute(source)
+            self.run(source, pretend)
         finally:
             vars(np).update(NUMPY_AS_IMPORTED)
             for name in functions:
