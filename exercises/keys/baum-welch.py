@@ -9,6 +9,20 @@ from mixbook.assignments.key import Edge, Mistake, Task
 
 SIZES = [(30, 3), (4, 4), (9, 2), (2, 5), (1, 3), (5, 1)]  # N, K
 
+KINDS = {
+    "zeros": ("zeros that must stay exactly 0", "정확히 0으로 남아야 하는 0이 있는 입력"),
+    "small": ("probabilities or counts near 1e-20", "1e-20 정도의 확률이나 횟수"),
+    "low-rows": ("rows near -1000 beside rows near 0", "-1000 근처의 행과 0 근처의 행이 섞인 표"),
+    "long": ("a long sequence", "긴 시계열"),
+    "empty": ("a state with no counts in its row", "행에 횟수가 없는 상태"),
+    "forbidden": ("forbidden moves", "금지된 전이"),
+    "unused": ("allowed moves with no counts", "허용되지만 횟수가 없는 전이"),
+    "never-left": ("a state with no counts for leaving", "떠난 횟수가 없는 상태"),
+    "tie": ("two best paths", "최적 경로가 둘인 경우"),
+    "u-is-zero": ("u = 0 beside a state of probability 0", "확률이 0인 상태가 있고 u = 0인 경우"),
+    "cycle": ("a chain that cycles for ever", "끝없이 순환하는 연쇄"),
+}
+
 
 def random_transitions(rng, K):
     """Lean towards the next state round a ring, so that the matrix is far from its transpose."""
@@ -53,11 +67,10 @@ def filtered_from(log_emissions, initial, transitions):
     return np.array(rows), transitions
 
 
-def underflow_cases(rng):
-    # One kind for both, since work that takes no care fails on both.
-    log_emissions, *chain = random_model(rng, 12, 3)
-    yield Edge("underflow", (log_emissions - 1000 * (rng.permutation(12) % 2)[:, None], *chain))
-    yield Edge("underflow", random_model(rng, 500, 8, spread=4))
+def unlikely_model(rng):
+    """Starting in state 0 and moving to it have probability 1e-20, but the data make up for it."""
+    log_emissions = rng.normal([0, -46], 0.3, (3, 2))
+    return log_emissions, np.array([1e-20, 1]), np.array([[1e-20, 1], [1e-20, 1]])
 
 
 def forward_cases(rng):
@@ -65,13 +78,17 @@ def forward_cases(rng):
         yield random_model(rng, N, K)
     yield Edge("zeros", one_way_model(rng, 7, 4))
     yield Edge("zeros", walled_off_model(rng))
-    yield from underflow_cases(rng)
+    yield Edge("small", unlikely_model(rng))
+    log_emissions, *chain = random_model(rng, 12, 3)
+    yield Edge("low-rows", (log_emissions - 1000 * (np.arange(12) % 2)[:, None], *chain))
+    log_emissions, *chain = random_model(rng, 500, 8, spread=4)
+    yield Edge("long", (log_emissions - 5, *chain))  # low enough for the likelihood to round to 0
 
 
 def smooth_cases(rng):
     for N, K in SIZES:
         yield filtered_from(*random_model(rng, N, K))
-    yield Edge("unreachable", filtered_from(*one_way_model(rng, 7, 4)))
+    yield Edge("zeros", filtered_from(*one_way_model(rng, 7, 4)))
     yield Edge("small", filtered_from(*overturned_model(rng)))
 
 
@@ -88,8 +105,10 @@ def chain_cases(rng):
         yield Edge("empty", (firsts, counts, transitions))
     firsts, counts, transitions = case(2, 3)
     counts[:, rng.integers(3)] = rng.uniform(1e-20, 5e-20, (2, 3))
-    counts[:, 0, 1] = 0
     yield Edge("small", (firsts, counts, transitions))
+    firsts, counts, transitions = case(2, 3)
+    counts[:, 0, 1] = firsts[:, 2] = 0
+    yield Edge("zeros", (firsts / firsts.sum(axis=1, keepdims=True), counts, transitions))
 
 
 def tied_cases(rng):
@@ -99,40 +118,73 @@ def tied_cases(rng):
     for K in (3, 2, 5):
         yield random_counts(K), np.full((K, K), True)
     ring = sum(np.roll(np.eye(4), step, axis=1) for step in range(3)) > 0
-    yield random_counts(4) * ring, ring
-    yield random_counts(4) * ring * (1 - np.eye(4)), ring
+    yield Edge("forbidden", (random_counts(4) * ring, ring))
+    yield Edge("unused", (random_counts(4) * ring * (1 - np.eye(4)), np.full((4, 4), True)))
     counts, (never_left, never_seen, *_) = random_counts(4) * ring, rng.permutation(4)
     counts[never_left] *= np.eye(4)[never_left]
     counts[never_seen] = 0
     yield Edge("never-left", (counts, ring))
+    yield Edge("never-left", (np.diag(rng.integers(1, 9, 2)).astype(float), np.full((2, 2), True)))
     counts = random_counts(3)
     counts[rng.integers(3)] = rng.permutation([1e-20, 3e-20, 8e-20])
     yield Edge("small", (counts, np.full((3, 3), True)))
+    yield Edge("small", (1e-20 * random_counts(2), np.full((2, 2), True)))
 
 
 def rival_cases(rng):
     yield from forward_cases(rng)
-    yield np.full((4, 2), rng.normal()), np.full(2, 0.5), 1 - np.eye(2)  # two paths tie
+    yield Edge("tie", (np.full((4, 2), rng.normal()), np.full(2, 0.5), 1 - np.eye(2)))
 
 
 def path_cases(rng):
     # A wrong probability shows only when it moves a boundary past u, so the first path is long.
     for N, K in [(150, 4), *SIZES]:
         yield *filtered_from(*random_model(rng, N, K)), rng.random(N)
-    yield *filtered_from(*one_way_model(rng, 7, 4)), rng.random(7)
+    yield Edge("zeros", (*filtered_from(*one_way_model(rng, 7, 4)), rng.random(7)))
     filtered, transitions = filtered_from(*overturned_model(rng))
     # In both orders, since a draw that finds no state falls back on the first or the last.
     for order in ([0, 1], [1, 0]):
         yield Edge("small", (filtered[:, order], transitions[order][:, order], rng.random(4)))
-    yield Edge("zero", (*filtered_from(*one_way_model(rng, 3, 4)), np.zeros(3)))
+    yield Edge("u-is-zero", (*filtered_from(*one_way_model(rng, 3, 4)), np.zeros(3)))
 
 
 def forecast_cases(rng):
-    for H, K in [(6, 3), (4, 4), (1, 2), (3, 1)]:
+    for H, K in [(6, 3), (4, 4), (1, 2), (2, 2), (3, 1)]:
         states = rng.normal(0, 4, K), rng.uniform(0.5, 4, K)
         yield random_weights(rng, K), random_transitions(rng, K), *states, H
     cycle = np.roll(np.eye(3), 1, axis=1)
-    yield random_weights(rng, 3), cycle, rng.normal(0, 4, 3), rng.uniform(0.5, 4, 3), 40
+    states = rng.normal(0, 4, 3), rng.uniform(0.5, 4, 3)
+    yield Edge("cycle", (random_weights(rng, 3), cycle, *states, 40))
+
+
+# A small number in place of a zero is within the tolerance, so the views point it out.
+def impossible(log_emissions, initial, transitions):
+    reached = [initial > 0]
+    for _ in log_emissions[1:]:
+        reached.append(reached[-1] @ transitions > 0)
+    return ~np.array(reached)
+
+
+def forward_view(result, *model):
+    return *result, result[0][impossible(*model)] == 0
+
+
+def smooth_view(result, filtered, transitions):
+    return *result, result[0][filtered == 0] == 0, result[1][transitions == 0] == 0
+
+
+def chain_view(result, firsts, counts, transitions):
+    made = counts.any(axis=0)
+    unused = ~made & made.any(axis=1, keepdims=True)
+    return *result, result[0][~firsts.any(axis=0)] == 0, result[1][unused] == 0
+
+
+def tied_view(result, counts, allowed):
+    return result, result[~allowed] == 0
+
+
+def rival_view(result, *model):
+    return result, result[impossible(*model)] == 0
 
 
 BACKWARD_HALF = """np.max(log_moves + log_emissions[n + 1] + to_go[n + 1], axis=1)
@@ -194,17 +246,14 @@ TASKS["forward"] = Task(
             "add nothing to c, which can then be tiny.",
             "연쇄가 허용하지 않는 상태를 데이터가 가리킬 때 틀린다. 0은 그대로 두고, 이때 아주 "
             "작아지는 c에도 아무것도 더하지 말자.",
-            only_on="zeros",
         ),
         Mistake(
             "underflow",
             "log_emissions.max(axis=1)",
             "np.zeros(len(log_emissions))",
-            "Something rounds to 0. Take each row's own maximum out before you exponentiate, and "
-            "carry the normalised probabilities from step to step.",
-            "어딘가에서 값이 0으로 반올림된다. 지수를 취하기 전에 행마다 그 행의 최댓값을 빼고, "
-            "다음 시점에는 정규화한 확률을 넘기자.",
-            only_on="underflow",
+            "A row near -1000 rounds to 0. Take each row's own maximum out before you "
+            "exponentiate.",
+            "-1000 근처의 행이 0으로 반올림된다. 지수를 취하기 전에 행마다 그 행의 최댓값을 빼자.",
         ),
     ],
     [
@@ -227,6 +276,7 @@ TASKS["forward"] = Task(
         return np.array(rows), np.array(log_c)
         """,
     ],
+    view=forward_view,
 )
 
 TASKS["smooth"] = Task(
@@ -245,10 +295,10 @@ TASKS["smooth"] = Task(
             "one-step-of-hindsight",
             "resp[n + 1]",
             "filtered[n + 1]",
-            "You look only one step ahead. Use the next step's smoothed probabilities, not its "
-            "filtered ones, so that the whole future is passed back.",
-            "한 시점 뒤까지만 반영했다. 다음 시점의 필터링 확률이 아니라 평활 확률을 곱해야 그 "
-            "뒤의 관측이 모두 전달된다.",
+            "You look only one step ahead. Work from the last step back, and use the next step's "
+            "smoothed probabilities, not its filtered ones, so that the whole future is passed on.",
+            "한 시점 뒤까지만 반영했다. 마지막 시점부터 거꾸로 가면서 다음 시점의 필터링 확률이 "
+            "아니라 평활 확률을 곱해야 그 뒤의 관측이 모두 전달된다.",
         ),
         Mistake(
             "independent-neighbours",
@@ -273,7 +323,6 @@ TASKS["smooth"] = Task(
             "predicted",
             "A state that cannot be reached gives 0/0. Make the pairs that end in it 0.",
             "도달할 수 없는 상태에서 0/0이 나온다. 그 상태로 끝나는 쌍은 0으로 두자.",
-            only_on="unreachable",
         ),
         Mistake(
             "small-is-not-zero",
@@ -283,7 +332,6 @@ TASKS["smooth"] = Task(
             "denominator, and treat it as 0 only if it is exactly 0.",
             "확률이 아주 작던 상태가 뒤의 데이터로 옳다고 밝혀질 때 틀린다. 분모에 아무것도 더하지 "
             "말고, 정확히 0일 때만 0으로 다루자.",
-            only_on="small",
         ),
     ],
     [
@@ -310,6 +358,7 @@ TASKS["smooth"] = Task(
         return gamma, moves
         """,
     ],
+    view=smooth_view,
 )
 
 TASKS["chain_m_step"] = Task(
@@ -353,7 +402,6 @@ TASKS["chain_m_step"] = Task(
             "pooled",
             "Keep a state's old row if, and only if, it has no counts in any of the sequences.",
             "이전의 행은 모든 시계열에서 횟수가 없는 상태에 한하여 그대로 둔다.",
-            only_on="empty",
         ),
         Mistake(
             "small-is-not-empty",
@@ -363,7 +411,6 @@ TASKS["chain_m_step"] = Task(
             "only if its total is exactly 0.",
             "횟수가 아주 작아도 비율은 정해진다. 아무것도 더하지 말고, 합이 정확히 0인 행만 빈 "
             "행으로 다루자.",
-            only_on="small",
         ),
     ],
     [
@@ -381,6 +428,7 @@ TASKS["chain_m_step"] = Task(
         return firsts.sum(0) / firsts.sum(), shares.sum(0) + (totals == 0) * transitions
         """,
     ],
+    view=chain_view,
 )
 
 TASKS["tied_transitions"] = Task(
@@ -421,7 +469,6 @@ TASKS["tied_transitions"] = Task(
             "equally among the other states that it is allowed to reach.",
             "떠난 횟수가 없는 상태는 머문 횟수가 있든 없든, 갈 수 있는 다른 상태들에만 1 - ρ를 "
             "똑같이 나누어 준다.",
-            only_on="never-left",
         ),
         Mistake(
             "small-is-not-empty",
@@ -431,7 +478,6 @@ TASKS["tied_transitions"] = Task(
             "state's counts for leaving are exactly 0.",
             "횟수가 아주 작아도 비율은 정해진다. 아무것도 더하지 말고, 떠난 횟수가 정확히 0일 때만 "
             "똑같이 나누자.",
-            only_on="small",
         ),
     ],
     [
@@ -456,6 +502,7 @@ TASKS["tied_transitions"] = Task(
         return A
         """,
     ],
+    view=tied_view,
 )
 
 TASKS["best_through"] = Task(
@@ -465,8 +512,10 @@ TASKS["best_through"] = Task(
             "no-way-on",
             "so_far + to_go",
             "so_far",
-            "These compare the best ways of arriving. A path must also go on to the last step.",
-            "도착하는 길만 비교했다. 경로는 거기서 마지막 시점까지 이어져야 한다.",
+            "These compare only the best ways of arriving. A path must also go on to the last "
+            "step, and the best way on differs from state to state.",
+            "도착하는 길만 비교했다. 경로는 거기서 마지막 시점까지 이어져야 하고, 가장 좋은 길은 "
+            "상태마다 다르다.",
         ),
         *with_each_denominator(
             Mistake(
@@ -527,7 +576,6 @@ TASKS["best_through"] = Task(
             "put in their place, so let their logarithms be -inf.",
             "연쇄에 0이 있을 때 틀린다. 0을 작은 수로 바꾸면 강한 증거가 그것을 이길 수 있으므로 "
             "로그를 -inf 그대로 두자.",
-            only_on="zeros",
         ),
         Mistake(
             "underflow",
@@ -537,7 +585,6 @@ TASKS["best_through"] = Task(
             "before you exponentiate.",
             "경로의 밀도가 0으로 반올림된다. 로그로 계산하고, 최적 경로의 값을 뺀 다음에 지수를 "
             "취하자.",
-            only_on="underflow",
         ),
     ],
     [
@@ -560,6 +607,7 @@ TASKS["best_through"] = Task(
         return np.exp(np.add(arriving, leaving[::-1]) - max(arriving[0] + leaving[-1]))
         """,
     ],
+    view=rival_view,
 )
 
 TASKS["sample_path"] = Task(
@@ -613,7 +661,6 @@ TASKS["sample_path"] = Task(
             "At u = 0 you draw a state of probability 0. The cumulative probability must be "
             "strictly greater than u.",
             "u = 0일 때 확률이 0인 상태를 뽑는다. 누적 확률이 u와 같아서는 안 되고 더 커야 한다.",
-            only_on="zero",
         ),
         Mistake(
             "padded",
@@ -621,7 +668,6 @@ TASKS["sample_path"] = Task(
             "(weights.sum() + 1e-12)",
             "It fails when all the products are tiny. Divide by their exact sum, adding nothing.",
             "곱한 값이 모두 아주 작을 때 틀린다. 아무것도 더하지 말고 그 합으로 그대로 나누자.",
-            only_on="small",
         ),
     ],
     [
@@ -641,6 +687,7 @@ TASKS["sample_path"] = Task(
         return z
         """,
     ],
+    integers=[0],
 )
 
 TASKS["forecast"] = Task(
@@ -676,6 +723,13 @@ TASKS["forecast"] = Task(
             "This is the average variance within a state. The states' means differ too, and you "
             "do not know which will apply.",
             "상태 안의 분산만 평균했다. 상태마다 평균도 다르고, 어느 상태가 될지는 모른다.",
+        ),
+        Mistake(
+            "no-axis",
+            "** 2, axis=1)",
+            "** 2)",
+            "The spread of the means is added up over all H steps. Sum over the states only.",
+            "평균들이 퍼진 정도를 H개의 시점 전체에 대해 더했다. 상태에 대해서만 더하자.",
         ),
         Mistake(
             "variances-squared",

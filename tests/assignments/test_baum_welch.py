@@ -13,7 +13,7 @@ from scipy import optimize, special
 from sklearn.mixture import GaussianMixture
 
 from mixbook.assignments.hidden import judge
-from mixbook.assignments.key import load_key
+from mixbook.assignments.key import define, load_key
 from mixbook.assignments.release import instructor_notebook
 
 ROOT = Path(__file__).parents[2]
@@ -142,7 +142,7 @@ def test_the_geysers_best_path_is_as_probable_as_hmmlearns_despite_a_tie(solved)
 
 
 @pytest.mark.parametrize("shift", [0, 1])
-def test_a_forward_pass_normalised_only_at_the_end_gets_the_underflow_hint(shift):
+def test_a_forward_pass_normalised_only_at_the_end_is_told_that_long_sequences_fail(shift):
     def forward(log_emissions, initial, transitions):
         tops = shift * log_emissions.max(axis=1)
         alpha = np.exp(log_emissions - tops[:, None])
@@ -152,4 +152,18 @@ def test_a_forward_pass_normalised_only_at_the_end_gets_the_underflow_hint(shift
         return alpha / totals[:, None], np.diff(np.log(totals), prepend=0) + tops
 
     failure = judge(load_key(ROOT, "baum-welch"), "forward", {"forward": forward}, 0)
-    assert failure.mistake.name == "underflow"
+    assert failure.mistake is None and "a long sequence" in failure.message("en")
+
+
+@pytest.mark.parametrize(
+    "function", ["forward", "smooth", "chain_m_step", "tied_transitions", "best_through"]
+)
+def test_a_small_number_in_place_of_a_zero_loses_the_points(function):
+    key = load_key(ROOT, "baum-welch")
+    right = define(function, key[function].solution, {})
+
+    def padded(*arguments):
+        result = right(*arguments)
+        return (result[0] + 1e-30, result[1]) if isinstance(result, tuple) else result + 1e-30
+
+    assert judge(key, function, {function: padded}, 0).fault == "value"
