@@ -1,6 +1,7 @@
 """The key to ``gibbs``. Not for students."""
 
 from itertools import permutations
+from math import lgamma
 
 import numpy as np
 
@@ -8,6 +9,31 @@ from mixbook.assignments.inputs import random_responsibilities, random_weights
 from mixbook.assignments.key import Edge, Mistake, Task
 
 SIZES = [(20, 3), (4, 4), (15, 2), (6, 1), (1, 3)]  # N, K
+
+KINDS = {
+    "large": ("counts and parameters in the thousands", "수천에 이르는 횟수와 매개변수"),
+    "mixed": (
+        "small values beside values in the thousands",
+        "작은 값과 수천에 이르는 값이 섞인 배열",
+    ),
+    "joint": ("a u that is 0 or equals a cumulative probability", "0이거나 누적 확률과 같은 u"),
+    "short": ("a row whose total is at or just under u", "합이 u와 같거나 조금 못 미치는 행"),
+    "empty": ("an empty component", "빈 성분"),
+    "zeros": ("a component whose counts are all 0", "횟수가 모두 0인 성분"),
+    "near-joint": (
+        "a u so near a cumulative probability that a small error in it shows",
+        "누적 확률에 가까워서 확률의 작은 오차도 드러나는 u",
+    ),
+    "tail": ("counts of very small probability", "확률이 아주 작은 횟수"),
+    "many": (
+        "a dozen components, some of them never used",
+        "성분이 열 개가 넘고 그중 일부는 쓰이지 않는 경우",
+    ),
+    "greedy": (
+        "a draw whose best single pair is not in its best order",
+        "가장 잘 맞는 한 쌍이 최선의 순서에 들지 않는 표본",
+    ),
+}
 
 
 def random_prior(rng):
@@ -19,7 +45,8 @@ def probability_cases(rng):
         yield rng.poisson(4, N), random_weights(rng, K), rng.uniform(1, 8, K)
     large = rng.uniform(2950, 3050, 3)
     yield Edge("large", (rng.poisson(3000, 5), random_weights(rng, 3), large))
-    yield Edge("large", (rng.poisson([2, 3000, 0.5, 3000]), random_weights(rng, 3), large))
+    mixed = rng.permutation([*rng.uniform(1, 4, 2), *large[:2]])
+    yield Edge("mixed", (rng.poisson([2, 3000, 0.5, 3000]), random_weights(rng, 4), mixed))
 
 
 def label_cases(rng):
@@ -29,32 +56,54 @@ def label_cases(rng):
     eighths = np.array([rng.permutation([0, 0, 1, 3, 4]) for _ in range(40)]) / 8
     yield Edge("joint", (eighths, rng.integers(8, size=40) / 8))
     short = random_responsibilities(rng, 4, 3) * (1 - 2e-15)
-    yield Edge("short", (short, np.full(4, 1 - 2e-16)))
+    short[0] = 0.25, 0.25, 0.5 - 2**-52
+    yield Edge("short", (short, np.full(4, 1 - 2**-52)))
 
 
 def update_cases(rng):
-    for N, K in SIZES[:4]:
-        yield rng.poisson(4, N), rng.permutation(N) % K, K, *random_prior(rng)
-    yield Edge("empty", (rng.poisson(4, 8), 2 * (rng.permutation(8) % 2), 4, *random_prior(rng)))
+    for N, K in [*SIZES[:4], (1, 1)]:
+        yield 1 + rng.poisson(3, N), rng.permutation(N) % K, K, *random_prior(rng)
+    labels = rng.permutation(8) % 2
+    yield Edge("empty", (1 + rng.poisson(3, 8), 1 + 2 * labels, 5, *random_prior(rng)))
+    yield Edge("zeros", (labels * (1 + rng.poisson(3, 8)), labels, 2, *random_prior(rng)))
 
 
 def marginal_cases(rng):
     for N, K in SIZES:
         yield rng.poisson(4, N), rng.uniform(0.3, 9, K), rng.uniform(0.2, 4, K)
-    a, b = rng.uniform(2000, 4000, 2), rng.uniform(0.8, 1.5, 2)
+    a, b = rng.uniform(2000, 4000, 3), rng.uniform([0.8, 0.8, 1000], [1.5, 1.5, 3000])
     yield Edge("large", (rng.poisson([3000, 2, 2500]), a, b))
+
+
+def near_joints(rng, x, labels, K, alpha, a, b):
+    """Return uniform numbers that lie just below and just above a joint in turn."""
+    labels, u, log_gamma = labels.copy(), np.empty(len(x)), np.vectorize(lgamma)
+    for n, count in enumerate(x):
+        members = np.delete(labels, n)[:, None] == np.arange(K)
+        sizes, shapes = members.sum(axis=0), a + np.delete(x, n) @ members
+        logs = log_gamma(shapes + count) - log_gamma(shapes) - count * np.log(b + sizes + 1)
+        terms = (alpha + sizes) * np.exp(logs - shapes * np.log1p(1 / (b + sizes)))
+        joints = np.cumsum(terms / terms.sum())[:-1]
+        u[n] = rng.choice(joints)
+        u[n] += (-1) ** n * 1e-3 * min(u[n], 1 - u[n])
+        labels[n] = np.sum(joints <= u[n])
+    return u
 
 
 def sweep_cases(rng):
     # A wrong probability shows only when it moves a joint past u, so there are many sweeps.
-    for N, K in [(60, 5), *[(12, 4)] * 4, (4, 4), (2, 3), (5, 1)]:
-        x = rng.poisson(rng.gamma(2, 2, N))
-        labels = np.zeros(N, int) if N == 60 else rng.integers(K, size=N)
-        yield x, labels, K, *random_prior(rng), rng.random(N)
+    def case(labels, K):
+        return rng.poisson(rng.gamma(2, 2, len(labels))), labels, K, *random_prior(rng)
+
+    for N, K in [*[(12, 4)] * 4, (4, 4), (2, 3), (5, 1)]:
+        yield *case(rng.integers(K, size=N), K), rng.random(N)
+    yield Edge("empty", (*case(np.zeros(60, int), 5), rng.random(60)))
+    state = case(rng.permutation(16) % 3, 3)
+    yield Edge("near-joint", (*state, near_joints(rng, *state)))
 
 
 def predictive_cases(rng):
-    for N, T, K in [(7, 12, 3), (4, 4, 4), (5, 1, 2), (1, 6, 1)]:
+    for N, T, K in [(7, 12, 3), (4, 4, 4), (5, 1, 2), (1, 6, 1), (2, 3, 5)]:
         yield (
             rng.permutation(N + 2)[:N],
             random_responsibilities(rng, T, K),
@@ -62,11 +111,15 @@ def predictive_cases(rng):
         )
     rates = rng.uniform(1950, 2050, (5, 2))
     yield Edge("large", (rng.poisson(2000, 3), random_responsibilities(rng, 5, 2), rates))
+    weights, rates = random_responsibilities(rng, 3, 2), rng.uniform([1, 1950], [4, 2050], (3, 2))
+    yield Edge("mixed", (np.array([2, 2000, 0, 2]), weights, rates))
+    yield Edge("tail", (np.array([25, 18]), weights, rng.uniform(1.5, 2.5, (3, 2))))
 
 
 def together_cases(rng):
-    for T, N, K in [(30, 6, 3), (5, 5, 5), (12, 4, 2), (1, 3, 2), (4, 1, 1), (20, 8, 12)]:
+    for T, N, K in [(30, 6, 3), (5, 5, 5), (12, 4, 2), (1, 3, 2), (4, 1, 1)]:
         yield (rng.integers(K, size=(T, N)),)
+    yield Edge("many", (rng.choice([0, 2, 3, 7, 11], (20, 8)),))
 
 
 def has_one_best_order(labels, pivot, K):
@@ -83,6 +136,9 @@ def order_cases(rng):
             if has_one_best_order(labels, pivot, K):
                 draws.append(labels)
         yield np.array(draws), pivot, K
+    yield np.zeros((2, 1), int), np.zeros(1, int), 1
+    labels, pivot = np.repeat([[0, 0, 1, 2], [0, 1, 0, 2]], [3, 2, 2, 1], axis=1)
+    yield Edge("greedy", (rng.permutation(3)[labels][None], pivot, 3))
     pivot = rng.permutation(8) % 2
     yield Edge("empty", (np.array([1 - pivot, 2 * pivot]), pivot, 3))
 
@@ -119,7 +175,15 @@ TASKS["label_probabilities"] = Task(
             "logs",
             "Large counts overflow. Subtract each row's own largest logarithm before exp.",
             "횟수가 크면 오버플로가 난다. 지수를 취하기 전에 행마다 그 행의 최댓값을 빼자.",
-            only_on="large",
+        ),
+        Mistake(
+            "row-minimum",
+            "logs.max(axis=1, keepdims=True)",
+            "logs.min(axis=1, keepdims=True)",
+            "exp overflows when a row's logarithms lie far apart. Subtract the row's largest, so "
+            "that none is above 0.",
+            "한 행의 로그값들이 서로 멀면 지수에서 오버플로가 난다. 그 행의 최댓값을 빼서 모두 0 "
+            "이하가 되게 하자.",
         ),
     ],
     [
@@ -169,7 +233,13 @@ TASKS["draw_labels"] = Task(
             "joints < u",
             "When u equals a cumulative probability, it belongs to a later label.",
             "u가 누적 확률과 같으면 그 뒤의 레이블에 속한다.",
-            only_on="joint",
+        ),
+        Mistake(
+            "none-found",
+            "np.sum(joints <= u[:, None], axis=1)",
+            "np.argmax(probabilities.cumsum(axis=1) > u[:, None], axis=1)",
+            "When no label qualifies you return 0, as argmax does. Return the last label then.",
+            "조건에 맞는 레이블이 없을 때 argmax처럼 0을 반환한다. 마지막 레이블이어야 한다.",
         ),
         Mistake(
             "past-the-end",
@@ -177,7 +247,6 @@ TASKS["draw_labels"] = Task(
             "",
             "When rounding leaves the total under u, return the last label, K - 1.",
             "반올림 탓에 합이 u보다 작으면 마지막 레이블 K - 1을 반환해야 한다.",
-            only_on="short",
         ),
     ],
     [
@@ -192,6 +261,7 @@ TASKS["draw_labels"] = Task(
         return beyond.argmax(axis=1)
         """,
     ],
+    integers=[0],
 )
 
 TASKS["update"] = Task(
@@ -228,12 +298,18 @@ TASKS["update"] = Task(
             "문제에서 정의한 대로 새 b를 반환하자. NumPy의 척도는 그 역수이다.",
         ),
         Mistake(
+            "last-dropped",
+            "np.arange(K)",
+            "np.arange(labels.max() + 1)",
+            "Empty components at the end are missing. There are K, whatever the labels.",
+            "끝에 있는 빈 성분이 빠졌다. 성분의 수는 레이블이 아니라 K로 정하자.",
+        ),
+        Mistake(
             "empty-dropped",
             "np.arange(K)",
             "np.unique(labels)",
             "A component with no counts still needs an entry: it keeps its prior.",
             "횟수가 하나도 없는 성분도 자리가 있어야 한다. 그 값은 사전 분포 그대로이다.",
-            only_on="empty",
         ),
     ],
     [
@@ -287,7 +363,6 @@ TASKS["log_marginal"] = Task(
             "np.log(b**a / (b + 1) ** (a + x))",
             "Powers and gamma functions overflow. Take the logarithm of each factor on paper.",
             "거듭제곱과 감마 함수에서 오버플로가 난다. 인수마다 로그를 먼저 취해 식을 정리하자.",
-            only_on="large",
         ),
     ],
     [
@@ -357,6 +432,7 @@ TASKS["collapsed_sweep"] = Task(
         """,
     ],
     uses=("update", "log_marginal", "draw_labels"),
+    integers=[0],
 )
 
 TASKS["predictive"] = Task(
@@ -389,7 +465,6 @@ TASKS["predictive"] = Task(
             "rates**x * np.exp(-rates - ",
             "The power overflows for large counts. Add the logarithms, and take exp once.",
             "횟수가 크면 오버플로가 난다. 로그를 모두 더한 뒤 지수를 한 번만 취하자.",
-            only_on="large",
         ),
     ],
     [
@@ -458,6 +533,16 @@ TASKS["best_orders"] = Task(
             "짝을 따로따로 고르면 한 성분을 두 번 쓸 수 있다. 순서 전체에 점수를 매기자.",
         ),
         Mistake(
+            "best-pair-first",
+            "orders.append(candidates[agreement.argmax()])",
+            "orders.append(np.zeros(K, int))\n"
+            "        for _ in range(K):\n"
+            "            old, new = divmod(overlap.argmax(), K)\n"
+            "            orders[-1][new], overlap[old], overlap[:, new] = old, -1, -1",
+            "The best single pair need not be part of the best order. Score whole orders.",
+            "가장 잘 맞는 한 쌍이 최선의 순서에 든다는 보장은 없다. 순서 전체에 점수를 매기자.",
+        ),
+        Mistake(
             "least-agreement",
             "agreement.argmax()",
             "agreement.argmin()",
@@ -478,4 +563,5 @@ TASKS["best_orders"] = Task(
         return np.argsort(names[mismatches.argmin(axis=0)], axis=1)
         """,
     ],
+    integers=[0],
 )
