@@ -7,6 +7,27 @@ from mixbook.assignments.key import Edge, Mistake, Task
 
 SIZES = [(20, 2), (3, 3), (12, 5), (9, 1)]  # N, K
 
+KINDS = {
+    "small-shape": ("shapes below 1", "1보다 작은 모양 모수"),
+    "large-shape": ("shapes in the thousands", "수천에 이르는 모양 모수"),
+    "sample-weights": ("rows of resp that do not add up to 1", "행의 합이 1이 아닌 resp"),
+    "no-weight": ("a component with no weight", "가중치가 전혀 없는 성분"),
+    "light": (
+        "a component whose count and mean are below 1",
+        "유효 데이터 수와 평균이 1보다 작은 성분",
+    ),
+    "wide-range": (
+        "very small and very large values in one array",
+        "아주 작은 값과 아주 큰 값이 섞인 배열",
+    ),
+    "small-value": (
+        "an argument at which ψ is small, so that a small error shows",
+        "ψ의 값이 작아서 작은 오차도 드러나는 인자",
+    ),
+    "small-gap": ("a very small gap on its own", "아주 작은 간격 하나만 있는 배열"),
+    "zero-gap": ("a gap of 0", "0인 간격"),
+}
+
 
 def spread(rng, low, high, size):
     return np.exp(rng.uniform(np.log(low), np.log(high), size))
@@ -15,16 +36,18 @@ def spread(rng, low, high, size):
 def density_cases(rng):
     for N, K in [*SIZES, (1, 2)]:
         yield spread(rng, 0.1, 9, N), rng.uniform(2.5, 9, K), rng.uniform(0.2, 4, K)
-    yield spread(rng, 0.01, 9, 5), rng.uniform(0.1, 0.9, 2), rng.uniform(0.2, 4, 2)
-    yield Edge(
-        "large", (rng.uniform(5, 9, 4), *rng.uniform([[2000], [300]], [[5000], [600]], (2, 3)))
-    )
+    shapes, rates = rng.uniform([0.1, 0.5], [0.3, 0.9]), rng.uniform(0.2, 4, 2)
+    yield Edge("small-shape", (np.append(spread(rng, 0.01, 9, 4), 1e-3), shapes, rates))
+    shapes, rates = rng.uniform(2000, 5000, 3), rng.uniform(300, 600, 3)
+    yield Edge("large-shape", (rng.uniform(5, 9, 4), shapes, rates))
 
 
 def sum_cases(rng):
     for N, K in [*SIZES, (1, 2)]:
         yield spread(rng, 0.1, 30, N), random_responsibilities(rng, N, K)
-    yield spread(rng, 0.1, 30, 6), rng.uniform(0, 4, (6, 3)) * [1, 0, 1]
+    yield Edge("sample-weights", (spread(rng, 0.1, 30, 6), rng.uniform(0, 4, (6, 3))))
+    resp = np.insert(random_responsibilities(rng, 4, 2), 1, 0, axis=1)
+    yield Edge("no-weight", (spread(rng, 0.1, 30, 4), resp))
 
 
 def random_sums(rng, N, K):
@@ -32,33 +55,47 @@ def random_sums(rng, N, K):
     return resp.T @ np.column_stack([np.ones_like(x), np.log(x), x])
 
 
+def light_sums(rng):
+    x, resp = rng.uniform([1e-3, 0.1, 0.5], [2e-3, 0.3, 0.9]), rng.uniform(0.1, 0.3, (3, 2))
+    return resp.T @ np.column_stack([np.ones_like(x), np.log(x), x])
+
+
 def rate_cases(rng):
     for N, K in SIZES:
         yield random_sums(rng, N, K), spread(rng, 0.3, 40, K)
+    yield Edge("light", (light_sums(rng), rng.uniform([0.3, 2], [0.9, 40])))
 
 
 def gap_cases(rng):
     for N, K in SIZES:
         yield (random_sums(rng, N, K),)
+    yield Edge("light", (light_sums(rng),))
 
 
 def digamma_cases(rng):
     # Clear of the zero near 1.46, where no method has many correct digits.
     yield (rng.uniform([0.2, 2, 4], [1, 4, 9]),)
     yield (rng.uniform(10, 30, 1),)
-    yield (rng.permutation([1e-3, *spread(rng, 1e-3, 1, 3), *spread(rng, 2, 1e5, 4), 1e5]),)
+    wide = [1e-3, *spread(rng, 1e-3, 1, 3), *spread(rng, 2, 1e5, 4), 1e5]
+    yield Edge("wide-range", (rng.permutation(wide),))
+    # Eight digits pass easily here, and a series without its term in z**4 does not.
+    yield Edge("small-value", (np.array([1.3]),))
 
 
 def root_cases(rng):
     yield (rng.uniform([0.05, 0.3, 1], [0.3, 1, 3]),)
     yield (rng.uniform(0.1, 2, 1),)
-    yield (rng.permutation([1e-3, *spread(rng, 1e-3, 50, 6), 50]),)
+    yield Edge("wide-range", (rng.permutation([1e-3, *spread(rng, 1e-3, 50, 6), 50]),))
+    # Alone, since other gaps would keep going a loop that stops too soon on this one.
+    yield Edge("small-gap", (np.array([1e-3]),))
 
 
 def shared_cases(rng):
     for K in (3, 2, 5, 1):
         yield spread(rng, 1, 200, K), spread(rng, 0.01, 2, K)
-    yield rng.uniform(1, 50, 3), rng.uniform(0.1, 2, 3) * [1, 0, 1]
+    yield Edge(
+        "zero-gap", (rng.uniform([20, 1, 20], [50, 5, 50]), rng.uniform(1.5, 3, 3) * [1, 0, 1])
+    )
 
 
 TASKS = {}
@@ -88,13 +125,19 @@ TASKS["gamma_log_density"] = Task(
             "여기서 b는 x에 곱하는 비율 모수이다. x를 나누는 척도 모수로 썼다.",
         ),
         Mistake(
+            "power-overflows",
+            "shapes * np.log(rates)",
+            "np.log(rates**shapes)",
+            "For a large shape, b to the power a overflows. Write its logarithm as a product.",
+            "모양 모수가 크면 b의 a제곱에서 오버플로가 난다. 그 로그를 곱으로 풀어 쓰자.",
+        ),
+        Mistake(
             "overflow",
             "math.lgamma(a)",
             "math.log(math.gamma(a))",
             "For a large shape, Γ(a) and the powers overflow. Work with their logarithms from "
             "the start.",
             "모양 모수가 크면 Γ(a)와 거듭제곱에서 오버플로가 난다. 처음부터 로그로 계산해야 한다.",
-            only_on="large",
         ),
     ],
     [
@@ -127,6 +170,13 @@ TASKS["gamma_sums"] = Task(
             "np.log(x @ resp)",
             "The logarithm is taken of each point, before the weighted sum.",
             "로그는 가중합을 구하기 전에 점마다 취해야 한다.",
+        ),
+        Mistake(
+            "rows-normalised",
+            "    counts = resp.sum(axis=0)",
+            "    resp = resp / resp.sum(axis=1, keepdims=True)\n    counts = resp.sum(axis=0)",
+            "Scaling the rows of resp to add up to 1 loses the sample weights. Use it as it is.",
+            "resp의 행의 합을 1로 맞추면 표본 가중치가 사라진다. 받은 그대로 쓰자.",
         ),
         Mistake(
             "averages",
@@ -320,6 +370,13 @@ TASKS["shared_gap"] = Task(
             "",
             "ln a − ψ(a) appears in every component's derivative. What is its total coefficient?",
             "ln a − ψ(a)는 모든 성분의 도함수에 들어 있다. 그 계수를 다 더하면 얼마인가?",
+        ),
+        Mistake(
+            "zero-gaps-dropped",
+            "counts.sum()",
+            "counts[gaps > 0].sum()",
+            "A component whose gap is 0 still has points, and they count in the denominator.",
+            "간격이 0인 성분에도 점이 있으므로 그 유효 데이터 수도 분모에 들어간다.",
         ),
         Mistake(
             "divided-by-k",

@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 
+from mixbook.assignments.key import load_key
 from mixbook.assignments.release import instructor_notebook, student_notebook
 from mixbook.assignments.source import graded_cells
 
@@ -63,3 +64,14 @@ def test_new_family_says_when_mixlib_is_absent(monkeypatch, capsys):
         monkeypatch.setitem(sys.modules, module, None)
     assert "runs" not in run_solved()
     assert "mixlib is not installed" in capsys.readouterr().out
+
+
+def test_a_wrong_digamma_does_not_cost_the_ticks_for_solving(capsys):
+    key = load_key(ROOT, "new-family")
+    cells = graded_cells(student_notebook(ROOT, "new-family", "en"))
+    for mistake in key["digamma"].mistakes:
+        answers = key["digamma"].wrong_cell(mistake), key["solve_shapes"].solution
+        student = {}
+        for cell in [cells["setup"].source, *answers, cells["solve_shapes"].source]:
+            exec(cell, student)
+        assert "cannot be checked here until Task 5" in capsys.readouterr().out
