@@ -127,15 +127,18 @@ def test_nothing_is_served_or_saved_without_the_token(root, out):
 
 def test_a_class_is_marked_from_the_keyboard(address, out, tabs):
     page = tabs(address)
-    for box, keys in [("#proof", "15/20\tSee $x$."), ("#line_2", "9"), ("#proof", "12,5")]:
+    for box, score in [("#proof", "15/20"), ("#line_2", "9"), ("#proof", "12,5")]:
         expect(page.locator(box)).to_be_focused()
         expect(page.locator(box)).to_be_in_viewport()
-        page.keyboard.type(keys)
+        page.keyboard.type(score)
+        page.keyboard.press("Tab")
+        page.keyboard.type("$x$")
         with page.expect_navigation():
             page.keyboard.press("Control+Enter")
     expect(page.locator("main")).to_contain_text("3 of 3 submissions are done")
-    assert mark_of(out) == Mark(15, 0, "See $x$.")
-    assert (mark_of(out, "b", "line_2"), mark_of(out, "c")) == (Mark(9), Mark(12.5))
+    assert mark_of(out) == Mark(15, 0, "$x$")
+    assert mark_of(out, "b", "line_2") == Mark(9, 0, "$x$")
+    assert mark_of(out, "c") == Mark(12.5, 0, "$x$")
 
 
 def test_the_wheel_and_the_arrows_change_no_mark(address, out, tabs):

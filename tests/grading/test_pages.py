@@ -144,11 +144,12 @@ def test_the_class_report_names_who_made_each_mistake(report, root):
     named = [with_first_task(result, mistake=mistake.name) for result in CLASS[:2]]
     page = report([*named, with_first_task(CLASS[2], mistake="")])
     found = {words(row): [a["href"] for a in row("a")] for row in page.select("#mistakes tr")}
-    assert found[f"2line_1 {mistake.en} 김가상 Sample, Ann"] == [
+    assert found[f"2line_1 {mistake.en} 001 김가상 002 Sample, Ann"] == [
         "feedback/001.html",
         "feedback/002.html",
     ]
-    assert "1line_1 No known mistake. See mixbook explain DIR STUDENT line_1. Zero Sample" in found
+    unknown = "1line_1 No known mistake. See mixbook explain DIR STUDENT line_1. 003 Zero Sample"
+    assert unknown in found
 
 
 def test_a_class_with_nothing_graded_still_gets_its_report(report):

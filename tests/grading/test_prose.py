@@ -3,8 +3,11 @@
 import json
 import random
 import re
+import subprocess
+import sys
 from base64 import b64decode, b64encode
 from io import BytesIO
+from subprocess import PIPE
 
 import pytest
 from bs4 import BeautifulSoup
@@ -149,6 +152,7 @@ def test_a_damaged_picture_is_named():
         "[a](https://example.org) <https://example.org> ![a](https://example.org/a.png)",
         '<img src="photo.jpg">',
         "[1]: Bishop",
+        "a**2 + b**2 is not pi*f(x)*g",
         "| a |\n| - |\n| p(x|z) |",
         "- " * 30 + "deep",
     ],
@@ -201,3 +205,11 @@ def test_a_formula_that_exhausts_mathjax_costs_only_its_own_answer():
     bomb = r"$\begin{alignat}{99999999}a\end{alignat}$"
     assert shown(bomb).text.strip() == bomb
     assert glyphs(shown("$1$")) == ["1"]
+
+
+@pytest.mark.slow
+def test_earlier_answers_do_not_use_up_the_memory_of_later_ones():
+    program = "from mixbook.grading.reports import mathjax as m; m.MEMORY //= 8; m.main()"
+    requests = (json.dumps([["x" * 200, False]]) + "\n") * 200
+    run = subprocess.run([sys.executable, "-c", program], input=requests, stdout=PIPE, text=True)
+    assert run.stdout.count("<svg") == 200

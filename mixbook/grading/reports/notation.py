@@ -24,7 +24,7 @@ TOKEN = re.compile(
     | !\[[^\]\n]{0,300}\] \( (?P<address> (?:[^()\n]|\([^()\n]{0,99}\)){1,500} ) \)
     | !\[(?P<alt>[^\]\n]{0,300})\] (?:\[(?P<label>[^\]\n]{0,200})\])?
     | (?i: <img\s[^<>]{0,500}? \bsrc\s*=\s* (?P<source>"[^"<>]*"|'[^'<>]*'|[^\s<>]+) [^<>]{0,500}> )
-    | (?P<tag> (?i: <br[ ]?/?> | </?su[bp]> ) )
+    | (?P<verbatim> (?i: <br[ ]?/?> | </?su[bp]> ) | (?<=[A-Za-z0-9)\]]) \*\*? (?=[A-Za-z0-9(]) )
     | \\.
     """,
     re.MULTILINE | re.VERBOSE,
@@ -45,8 +45,8 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Tag:
-    """One of the few HTML tags that are obeyed."""
+class Verbatim:
+    """One of the few HTML tags that are obeyed, or the operator in ``a*b`` or ``x**2``."""
 
     html: str
 
@@ -58,7 +58,7 @@ class Unclosed:
     typed: str
 
 
-Piece = str | Formula | Picture | Tag | Unclosed
+Piece = str | Formula | Picture | Verbatim | Unclosed
 
 
 def attach_pictures(cell: Cell) -> Cell:
@@ -132,7 +132,8 @@ def pieces(cell: Cell) -> Iterator[Piece]:
         yield text[position:start]
         position = token.end()
         if not (opener := token["opener"]):
-            yield Tag(token[0]) if token["tag"] else _picture(token, labels, names) or token[0]
+            picture = _picture(token, labels, names)
+            yield Verbatim(token[0]) if token["verbatim"] else picture or token[0]
             continue
         spans_paragraphs = opener.startswith((r"\begin", r"\[")) or (opener == "$$" and is_paired)
         formula = _formula(text, token, spans_paragraphs, steps)

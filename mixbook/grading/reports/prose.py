@@ -12,7 +12,14 @@ from markupsafe import Markup, escape
 
 from mixbook.grading.records.results import Cell
 from mixbook.grading.reports.formulas import Formula, typeset
-from mixbook.grading.reports.notation import Picture, Piece, Tag, Unclosed, attach_pictures, pieces
+from mixbook.grading.reports.notation import (
+    Picture,
+    Piece,
+    Unclosed,
+    Verbatim,
+    attach_pictures,
+    pieces,
+)
 from mixbook.grading.reports.pictures import shrink
 
 # What one answer may cost. Text beyond this is shown as typed.
@@ -117,7 +124,7 @@ class _Answer:
                 case Picture(name):
                     shown.add(name)
                     return self._slot(self._picture(name, urls[name]))
-                case Tag(html):
+                case Verbatim(html):
                     return self._slot(html)
                 case Unclosed(typed):
                     return self._slot(self._untypeset(typed))

@@ -120,6 +120,7 @@ class Part extends Saved {
 
   async send() {
     const typed = this.typed;
+    this.say("Saving…");
     const reply = await put(this.element.dataset.address, { seen: this.seen, typed });
     for (const box of this.boxes) box.ariaInvalid = box.name === reply.box ? "true" : null;
     if (reply.isSaved) {

@@ -50,7 +50,11 @@ function typeset(formulas, room) {
   const drawings = formulas.map(([tex, display]) => {
     if (room < 0) return null;
     try {
-      const drawing = adaptor.innerHTML(page.convert(tex, { display }));
+      const svg = adaptor.firstChild(page.convert(tex, { display }));
+      // On a narrow screen a wide formula shrinks this far, and then scrolls.
+      const width = adaptor.getAttribute(svg, "width");
+      if (width.endsWith("ex")) adaptor.setStyle(svg, "min-width", `calc(${width} * 0.7)`);
+      const drawing = adaptor.outerHTML(svg);
       room -= drawing.length;
       return room < 0 ? null : drawing;
     } catch {
