@@ -64,6 +64,8 @@ def report(root: Path, store: Store, term: Term, notices: list[str]) -> Counter[
     for notice in (*published.notices, *notices):
         say(notice)
     grades = published.grades
+    if noted := sum(bool(grade.notes) for grade in grades):
+        say(f"With a note that asks for a look: {noted}. See {store.out / 'report.html'}")
     if held := [grade.student.id for grade in grades if grade.status == Status.HELD]:
         say(
             f"Held, without a total until you score what could not be run: {', '.join(held)}. "

@@ -114,6 +114,19 @@ def test_without_bubblewrap_it_stops_unless_told(work, tmp_path, monkeypatch, ca
     assert main([*words, "--unconfined"]) == 0 and "ann: 80/80" in capsys.readouterr().err
 
 
+@pytest.mark.slow
+def test_a_module_that_canvas_renamed_is_imported(work, tmp_path, capsys):
+    source, out, ann = tmp_path / "class", tmp_path / "out", work()
+    source.mkdir()
+    module = f"import numpy as np\n\n{ann.key['line_3'].solution}"
+    (source / "ann_11_902_helpers-1.py").write_text(module, "utf-8")
+    ann.answer("line_3", "from helpers import line_3")
+    shutil.copy(ann.save(), source / "ann_11_901_hw.ipynb")
+    assert main(["grade", NAME, str(source), "--out", str(out)]) == 0
+    assert "[1/1] ann_11: 80/80" in capsys.readouterr().err
+    assert (out / "submitted/ann_11" / NAME / "helpers.py").read_text("utf-8") == module
+
+
 def test_the_results_may_not_go_among_the_submissions(tmp_path, capsys):
     assert main(["grade", NAME, str(tmp_path), "--out", str(tmp_path)]) == 1
     assert "among the submissions" in capsys.readouterr().err and not any(tmp_path.iterdir())

@@ -61,6 +61,20 @@ def test_every_form_gives_the_same_class(read, data):
     assert read(data) == CLASS
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Student,ID,SIS User ID,Section,Team,EM (5)\nPoints Possible,,,,,10\nX,7.0,101.0,A,3.0,\n",
+        "EM （5）,Team,Section,SIS User ID,ID,Student\n10,,,,,Points Possible\n,３,A,１０１,7,X\n",
+    ],
+)
+def test_a_gradebook_that_was_saved_again_keeps_its_ids_and_points(tmp_path, data):
+    (tmp_path / "roster.csv").write_text(data, "utf-8")
+    roster = read_roster(tmp_path / "roster.csv")
+    assert {key: (row.lms_id, row.group) for key, row in roster.rows.items()} == {"101": ("7", "3")}
+    assert roster.points["EM (5)"] == "10"
+
+
 def test_western_code_page_and_names_that_look_like_missing_values(read):
     data = "id;name\nNA;Müller, Zoë\n2;None\n".encode("cp1252")
     assert read(data) == {"NA": "Müller, Zoë", "2": "None"}

@@ -19,7 +19,7 @@ CANVAS = re.compile(
 MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<rest>.*))?")
 GROUP = re.compile(
     r"^(team|group|grupp[eo]|grupo|groep|équipe|equipo)|\b(team|group)\b"
-    r"|팀|그룹|모둠|\d ?조|^조 ?\d",
+    r"|팀|그룹|모둠|\b\d\d? ?조\b|^조 ?\d\d?\b",
     re.IGNORECASE,
 )
 # What browsers, Jupyter, Colab and file managers add to the name of a second copy.

@@ -1,6 +1,7 @@
 """The class list: a plain table, a Canvas or Moodle gradebook, or Moodle's grading worksheet."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,10 +31,11 @@ DETAILS = {
     "maximum": "maximumgrade 최고성적 최대성적 최고점수",
     "scale": "scale 척도",
 }
+IDS = ("number", "login", "canvas", "group")
 ROLES = {role: headers.split() for role, headers in (HEADERS | DETAILS).items()}
-# Rows that Canvas adds to a gradebook, and a sum or remark below a list.
+# A sum or remark below a list.
 NOT_A_STUDENT = re.compile(
-    r"(points possible|totals?|sum|average|합계|총계|총원|평균)"
+    r"(totals?|sum|average|합계|총계|총원|평균)"
     r"(\W+\d.*|:)?|#.*",
     re.IGNORECASE,
 )
@@ -137,7 +139,9 @@ def _row(cell: dict[str, str], cells: dict[str, str]) -> Row:
     return Row(first, name, *ways_to_name, late, cell["group"], cells)
 
 
-def _student_number(path: Path, line: int, text: str) -> str:
+def _as_typed(path: Path, line: int, text: str) -> str:
+    """Return an id as it was before a spreadsheet took it for a number."""
+    text = unicodedata.normalize("NFKC", text) if text.isdigit() else text
     # Spreadsheets and scripts write 00123 as '00123 or ="00123", and 123 as 123.0.
     text = re.sub(r"""^(?:'|=")(\d+)"?$|^(\d+)\.0$""", r"\1\2", text)
     if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE):
@@ -157,7 +161,7 @@ def _is_test_student(row: Row) -> bool:
 def read_roster(path: Path) -> Roster:
     """Read the class list. A repeated row counts once."""
     table = read_table(path, lambda cell: _plain(cell) in KNOWN)
-    headers = list(table.columns)
+    headers = [header.replace("（", "(").replace("）", ")") for header in table.columns]
     if not headers:
         raise CourseError(
             f"{path} has no header that names the students; "
@@ -168,10 +172,10 @@ def read_roster(path: Path) -> Roster:
     points, tests, maximum = {}, set(), None
     for line, *values in table.itertuples(name=None):
         cell = dict.fromkeys(ROLES, "") | {role: values[i] for role, i in columns.items()}
-        cell["number"] = _student_number(path, line, cell["number"])
+        cell |= {role: _as_typed(path, line, cell[role]) for role in IDS}
         row = _row(cell, dict(zip(headers, values, strict=True)))
         label = next(filter(None, values))
-        if label.casefold() == "points possible":
+        if "points possible" in map(str.casefold, values):
             points = row.cells
         elif _is_test_student(row):
             tests.add(row.lms_id)

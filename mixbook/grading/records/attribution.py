@@ -139,14 +139,16 @@ class _Class:
         """Fill in what the download knows of a student and the roster does not."""
         student, owner = person.student, sender.owner
         row = self.roster.get(student.id)
-        is_account = row and row.lms_id.isdigit() and row.lms_id == owner.lms_id
-        if is_account and not self.matcher.fits(owner, student.id):
+        if row and not self.matcher.fits(owner, student.id):
+            if not (row.lms_id.isdigit() and row.lms_id == owner.lms_id):
+                return
             person.possible_group = owner.name
             person.notes.append(
                 f"handed in as {owner.name}, which may be a group; its other members are "
                 f"unknown and get no grade until you {STATE_MEMBERS}"
             )
-        lms_id = student.lms_id or owner.lms_id
+        # Moodle's ids differ between assignments, and the roster may be another's worksheet.
+        lms_id = student.lms_id if student.lms_id.isdigit() else owner.lms_id or student.lms_id
         person.student = replace(student, name=student.name or owner.name, lms_id=lms_id)
 
     def add_notes(self) -> None:
@@ -196,8 +198,8 @@ def attribute(history: History, roster: Roster, assignment: str) -> Attribution:
                 person.dropped.append(sent)
                 continue
             person.sent.append(sent)
-            is_own = certain.get(sender, person.student.id) == person.student.id
-            if is_own and len(people) == 1 and not matcher.members(sender.owner):
+            is_alone = len(people) == 1 and not matcher.members(sender.owner)
+            if is_alone or certain.get(sender) == person.student.id:
                 rows.describe(person, sender)
     rows.add_notes()
     everyone = sorted(rows.people.items())

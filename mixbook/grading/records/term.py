@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from mixbook.course import CourseError
 from mixbook.grading.intake.roster import Roster
 from mixbook.grading.records.attribution import Person, attribute
-from mixbook.grading.records.history import History
+from mixbook.grading.records.history import Arrival, History
 from mixbook.grading.records.results import Status, Student
 from mixbook.grading.records.senders import Sent
 from mixbook.grading.records.standing import Standing, standing
@@ -59,12 +59,20 @@ class Term:
             if not (shown := now.counted or (now.trouble and now.trouble.sent)):
                 continue
             # The same notebook may have come before under another name, or have been migrated.
-            same = (s.arrival for s in person.sent if s.arrival.contents & shown.arrival.contents)
-            own = self.summaries[shown.arrival.submission].changes
-            earlier = [each for one in same for each in self.summaries[one.submission].changes]
-            unique = {(each.run, each.part): each for each in (*earlier, *own)}
+            same = [s.arrival for s in person.sent if s.arrival.contents & shown.arrival.contents]
+            counted = self.summaries[shown.arrival.submission]
+            found = [each for arrival in same for each in self._changes(arrival, counted)]
+            unique = {(each.run, each.part): each for each in (*found, *counted.changes)}
             for change in sorted(unique.values(), key=lambda each: each.run):
                 yield person.student, change
+
+    def _changes(self, arrival: Arrival, counted: Summary) -> list[Change]:
+        changes = list(self.summaries[arrival.submission].changes)
+        # Format 1 kept no modules, without which its notebook may score less than it now counts.
+        last = {change.part: i for i, change in enumerate(changes)} if arrival.is_migrated else {}
+        for name in last.keys() & counted.parts.keys():
+            changes[last[name]] = changes[last[name]]._replace(new=counted.parts[name].automatic)
+        return [change for change in changes if change.old != change.new]
 
     def batch_name(self, number: int) -> str:
         """Return a batch's number and the name of its download."""

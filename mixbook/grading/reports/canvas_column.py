@@ -8,6 +8,7 @@ from mixbook.course import CourseError
 from mixbook.grading.intake.owners import telling_words, words
 from mixbook.grading.intake.roster import Roster, number
 from mixbook.grading.records.store import Store, read_json, write_json
+from mixbook.grading.records.term import Term
 from mixbook.grading.reports.lms import Total
 
 TITLED = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")
@@ -16,15 +17,19 @@ PLAIN = re.compile(
     r"(problem|set|pset|exercises?|week|chapter|ch|programming|coding|project|group|a|실습|연습)?\d*"
     r"(주차?|장|차|번)?"
 )
-SETTLE = "name it with: mixbook export DIR --canvas-column TITLE"
+SETTLE = "Name one with: mixbook export DIR --canvas-column TITLE"
 
 
 @dataclass(frozen=True)
 class Column:
-    """The header to write, which is empty if the instructor must choose, and what to tell them."""
+    """The header to write, which is empty if the instructor must choose, and what to tell them.
+
+    `maximum` is the column's points, if the gradebook gives them.
+    """
 
     header: str
     notice: str
+    maximum: float | None = None
 
 
 def _columns(roster: Roster) -> list[str]:
@@ -70,47 +75,57 @@ class Exported:
             earlier += {total.out_of(maximum)} - set(earlier)
         write_json(self.path, self.grades)
 
-    def foreign(self, header: str, roster: Roster, present: dict[str, float]) -> int:
-        """Count the grades in a column that are neither the present ones nor were written here."""
-        ours, count = self.grades.get(header, {}), 0
-        for key, row in roster.rows.items():
-            if (cell := row.cells[header]) not in ("", "N/A", "EX"):
-                value = number(cell)
-                count += value is None or value not in (present.get(key), *ours.get(row.lms_id, ()))
-        return count
+    def has_foreign(self, header: str, roster: Roster, present: dict[str, float]) -> bool:
+        """Whether a column has a grade that is neither the present one nor was written here."""
+        ours = self.grades.get(header, {})
+        return any(
+            number(row.cells[header]) not in (present.get(key, ()), *ours.get(row.lms_id, ()))
+            for key, row in roster.rows.items()
+            if row.cells[header] not in ("", "N/A", "EX")
+        )
 
 
-def choose_column(
-    roster: Roster, name: str, chosen: str, finished: Sequence[Total], exported: Exported
-) -> Column:
-    """Return the column for an assignment. `chosen` is the one that the instructor once named."""
+def _filled(roster: Roster, header: str) -> Column:
+    maximum = number(roster.points.get(header, ""))
+    return Column(header, f"canvas.csv fills the column {header}", maximum)
+
+
+def _refused(roster: Roster, doubt: str) -> Column:
+    columns = "; ".join(_columns(roster))
+    return Column("", f"canvas.csv was not written: {doubt}. The columns are {columns}. {SETTLE}")
+
+
+def _unnamed(roster: Roster, name: str, is_scale_stated: bool) -> Column:
+    """Leave the choice to Canvas's own question, if the scale is right whatever the answer."""
+    columns = _columns(roster)
+    maxima = {number(roster.points.get(each, "")) for each in columns} - {None, 0}
+    if len(maxima) > 1 and not is_scale_stated:
+        return _refused(roster, f"no column is called {name}, and their points differ")
+    notice = f"canvas.csv has the column {name}, so Canvas will ask which assignment is meant"
+    return Column(name, notice, next(iter(maxima), None))
+
+
+def choose_column(term: Term, name: str, finished: Sequence[Total], exported: Exported) -> Column:
+    """Return the column for an assignment: the one that the instructor named, or the plain one."""
+    roster, chosen = term.roster, term.history.canvas_column
     columns = _columns(roster)
     if chosen:
         # An assignment keeps its id when it is renamed.
         parts = TITLED.fullmatch(chosen)
-        if found := _named(roster, parts["id"] if parts else chosen) or [chosen] * (not columns):
-            return Column(found[0], f"canvas.csv fills the column {found[0]}")
-        return Column(
-            "", f"canvas.csv was not written: the roster has no column {chosen}; {SETTLE}"
-        )
+        found = _named(roster, parts["id"] if parts else chosen) if columns else [chosen]
+        if len(found) == 1:
+            return _filled(roster, found[0])
+        return _refused(roster, f"the roster has no one column {chosen}")
     title = re.compile(r"(?<![a-z])" + r"[\W_]*".join(words(name)) + "(?![a-z])", re.IGNORECASE)
-    matches = list(filter(title.search, columns))
-    if not matches:
-        notice = f"canvas.csv has the column {name}, so Canvas will ask which assignment is meant"
-        among = f". To fill one of {'; '.join(columns)} and scale to its points, {SETTLE}"
-        return Column(name, notice + among * bool(columns))
-    header = matches[0]
-    maximum = number(roster.points.get(header, "")) or 0
-    present = {total.student.id: total.out_of(maximum) for total in finished}
-    rest = telling_words(title.sub(" ", header.rpartition(" (")[0]), name)
+    if not (matches := list(filter(title.search, columns))):
+        return _unnamed(roster, name, bool(term.history.lms_max))
     if len(matches) > 1:
-        doubt = f"{' or '.join(matches)} could be meant"
-    elif foreign := exported.foreign(header, roster, present):
-        doubt = f"{header} already holds grades that did not come from here ({foreign})"
-    elif not all(map(PLAIN.fullmatch, rest)):
-        doubt = f"{header} may be another assignment"
-    else:
-        return Column(header, f"canvas.csv fills the column {header}")
-    return Column(
-        "", f"canvas.csv was not written: {doubt}. Of the columns {'; '.join(columns)}, {SETTLE}"
-    )
+        return _refused(roster, f"{' or '.join(matches)} could be meant")
+    column = _filled(roster, header := matches[0])
+    present = {total.student.id: total.out_of(column.maximum or 0) for total in finished}
+    if exported.has_foreign(header, roster, present):
+        return _refused(roster, f"{header} already holds grades that did not come from here")
+    rest = telling_words(title.sub(" ", header.rpartition(" (")[0]), name)
+    if not all(map(PLAIN.fullmatch, rest)):
+        return _refused(roster, f"{header} may be another assignment")
+    return column

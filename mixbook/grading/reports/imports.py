@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from mixbook.grading.intake.owners import is_participant
-from mixbook.grading.intake.roster import number
 from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Term
 from mixbook.grading.reports import lms
@@ -21,11 +20,11 @@ def write_canvas(
 ) -> Iterator[str]:
     """Write ``canvas.csv`` unless its column is in doubt, and yield what to tell the instructor."""
     roster, finished, exported = term.roster, lms.totals(grades, term, points), Exported(store)
-    column = choose_column(roster, store.assignment, term.history.canvas_column, finished, exported)
+    column = choose_column(term, store.assignment, finished, exported)
     if not (header := column.header):
         yield f"{column.notice}."
         return
-    maximum = term.history.lms_max or number(roster.points.get(header, "")) or points
+    maximum = term.history.lms_max or column.maximum or points
     yield f"{column.notice}. Its grades are {_scale(maximum, points)}."
     if excused := {key for key, row in roster.rows.items() if row.cells.get(header) == "EX"}:
         yield f"Excused in Canvas, and left out of canvas.csv: {', '.join(sorted(excused))}."

@@ -150,6 +150,7 @@ def test_one_members_own_work_is_shared_only_when_the_instructor_says_so(desk):
         (canvas(bob="complete"), "already holds grades"),
         (canvas("Homework 1 (77),Quiz: Marginal mixture (78)", "10,5", ",3"), "already holds"),
         (canvas("Homework 1 (77),Quiz: Marginal mixture (78)", "10,5"), "another assignment"),
+        (canvas("Homework 1 (77),Midterm (78)", "10,100"), "points differ"),
     ],
 )
 def test_a_doubtful_column_is_asked_for_and_remembered(desk, ann, roster, cause):
@@ -164,6 +165,23 @@ def test_a_doubtful_column_is_asked_for_and_remembered(desk, ann, roster, cause)
     header = desk.rows("canvas.csv")[0][-1]
     assert header.endswith("(77)") and f"fills the column {header}" in desk.said
     assert uploaded(desk, "canvas") == {"11": "8"}
+
+
+def test_canvas_is_left_to_ask_only_when_every_answer_has_one_scale(desk, ann):
+    desk.grade(ann, roster=canvas("Homework 1 (77),Homework 2 (78)", "10,10"))
+    assert desk.rows("canvas.csv")[0][-1] == NAME and uploaded(desk, "canvas") == {"11": "8"}
+
+
+def test_last_weeks_worksheet_gives_names_and_the_download_gives_the_ids(desk):
+    members = {"Ann Sample_2_assignsubmission_file/hw.ipynb": desk.notebook()}
+    desk.grade(members, roster=worksheet(*((name, "") for name, _ in TEAMS)))
+    assert desk.column("total_score")["ann@example.invalid"] == "80"
+    assert uploaded(desk, "moodle-worksheet") == {"Participant 2": "80"}
+
+
+def test_a_surname_after_a_student_number_is_no_group(desk):
+    desk.grade({"20240001 조가상_7_assignsubmission_file/hw.ipynb": desk.notebook()})
+    assert uploaded(desk, "moodle-worksheet") == {"Participant 7": "80"}
 
 
 def test_our_own_grades_in_the_column_are_no_doubt_and_an_excuse_is_kept(desk, ann):
