@@ -71,7 +71,9 @@ def with_mixbook(folder: Path, name: str, size: int) -> tuple[float, dict[str, f
     )
     print(f"mixbook grade, {size}: {seconds:.1f} s, {seconds / size:.2f} s each, {peak:.0f} MB")
     with (folder / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
-        return seconds, {row["student"]: float(row["auto_score"]) for row in csv.DictReader(file)}
+        return seconds, {
+            row["student"]: float(row["auto_score"] or "nan") for row in csv.DictReader(file)
+        }
 
 
 def with_nbgrader(course: Path, name: str, size: int) -> tuple[float, dict[str, float]]:

@@ -171,6 +171,15 @@ def test_an_untouched_notebook_has_every_answer_missing(work, lost):
     assert lost(notebook) == dict.fromkeys(notebook.key, "missing")
 
 
+def test_the_code_that_is_shown_is_the_answer_and_what_it_rests_on(work, lost):
+    notebook = work(EM).begin("fit", "assert ONE").add("ONE = 1\nprint('scratch')", after="setup")
+    notebook.cells["setup"].source += "\nimport itertools"
+    assert lost(notebook, seconds=5) == {}
+    (code,) = (task.code for task in lost.tasks if task.name == "fit")
+    assert code.endswith(f"ONE = 1\n\n{notebook.cells['fit-answer'].source}")
+    assert "scratch" not in code and "NotYet" not in code and "def m_step" not in code
+
+
 def test_a_changed_argument_crosses_the_pipe(work, lost):
     notebook = work(EM).begin("log_gaussian", "X -= mean; mean = 0 * mean")
     assert lost(notebook) == {"log_gaussian": "changed"}

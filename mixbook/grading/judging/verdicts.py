@@ -134,12 +134,14 @@ def find_faults(
 
 
 def _shown(name: str, attempt: Attempt) -> str:
-    """Return the student's cells and modules behind an answer, but for the other answers."""
+    """Return an answer's cell and the student's other code behind it, but for the other answers."""
     code, texts = attempt.code, []
-    for number in sorted({code.cell_of[step] for step in code.needs([name]) if code.is_own(step)}):
-        bound = (code.statements[step].binds for step in code.steps[number])
-        if name in (answers := code.answers & frozenset().union(*bound)) or not answers:
-            texts.append(code.cells[number].text)
+    for step in filter(code.is_own, sorted(code.needs([name]))):
+        statement, cell = code.statements[step], code.cell_of[step]
+        if any(code.cell_of[each] == cell for each in code.definitions(name)):
+            texts.append(code.cells[cell].text)
+        elif statement.binds.isdisjoint(code.answers):
+            texts.append(statement.source)
     texts = texts or attempt.spells_out(name)
     for path in attempt.modules_named(frozenset([name])):
         texts.append(f"# {path}\n{attempt.helpers[path]}")
