@@ -21,7 +21,7 @@ def _defining(name: str, texts: list[str]) -> list[str]:
     return [
         text
         for text in texts
-        if re.search(rf"\bdef +{name}\b", text)
+        if re.search(rf"(?m)^[^#\n]*\bdef +{name}\b", text)
         and not any(s.kind == "stub" and name in s.binds for s in split(text))
     ]
 
