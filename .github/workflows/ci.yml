@@ -22,6 +22,14 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: requirements.txt
+      # The build checks each entry against what it was made from, so an old cache is safe.
+      - uses: actions/cache@v4
+        with:
+          path: |
+            _build/cache
+            _build/downloads
+          key: book-${{ matrix.python }}-${{ github.sha }}
+          restore-keys: book-${{ matrix.python }}-
       # Ubuntu withholds the user namespaces that bubblewrap needs.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

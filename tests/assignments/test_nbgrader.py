@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbgrader.api import Gradebook
+from nbgrader.utils import compute_checksum
 
 from mixbook.assignments.key import load_key
 from mixbook.assignments.release import assignment_names, instructor_notebook, student_notebook
@@ -16,6 +17,7 @@ from mixbook.course import LANGUAGES
 
 ROOT = Path(__file__).parents[2]
 NAMES = assignment_names(ROOT)
+WITH_A_PROOF = "marginal-mixture"
 
 
 def run(folder, *words):
@@ -50,21 +52,21 @@ def mixed_work():
 def exercises(request, tmp_path_factory):
     """A class that works in both languages, graded with one gradebook.
 
-    Grading is slow, so it hands in only the assignments that the selected tests ask about.
+    Grading is slow, so it hands in only the work that the selected tests ask about.
     """
     tests = [item for item in request.session.items if item.path == request.path]
-    asked = {item.callspec.params["name"] for item in tests if hasattr(item, "callspec")}
+    asked = [item.callspec.params for item in tests if "student" in item.fixturenames]
     root = tmp_path_factory.mktemp("course")
     for folder in ("source", "keys"):
         shutil.copytree(ROOT / "exercises" / folder, root / "exercises" / folder)
     shutil.copy(ROOT / "nbgrader_config.py", root)
     (root / "_toc.yml").touch()
     work = {("mixed", "gaussian-em"): mixed_work()}
-    work["blank-en", "marginal-mixture"] = student_notebook(ROOT, "marginal-mixture", "en")
-    for name in asked:
-        for lang in LANGUAGES:
-            work[f"solved-{lang}", name] = solved(name, lang)
-            work[f"blank-{lang}", name] = student_notebook(ROOT, name, lang)
+    for lang in LANGUAGES:
+        work[f"blank-{lang}", WITH_A_PROOF] = student_notebook(ROOT, WITH_A_PROOF, lang)
+    for case in asked:
+        lang = case["student"].removeprefix("solved-")
+        work[case["student"], case["name"]] = solved(case["name"], lang)
     for (student, name), notebook in work.items():
         folder = root / "exercises" / "submitted" / student / name
         folder.mkdir(parents=True)
@@ -80,10 +82,12 @@ def grades(exercises, name, student):
         return {mark.name: (mark.auto_score, mark.max_score) for mark in marks}
 
 
+@pytest.mark.slow
 def test_solution_notebooks_pass_nbval():
     run(ROOT, "pytest", "--nbval-lax", "-q", "-p", "no:cacheprovider", "exercises/source")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_nbgrader_releases_the_same_notebook(exercises, name):
     folder = exercises / "release" / name
@@ -91,16 +95,44 @@ def test_nbgrader_releases_the_same_notebook(exercises, name):
     assert nbformat.read(folder / f"{name}.ipynb", 4) == student_notebook(ROOT, name, "en")
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("lang", LANGUAGES)
-def test_solutions_score_full_marks_and_blanks_zero(exercises, name, lang):
-    marks, key = grades(exercises, name, f"solved-{lang}"), load_key(ROOT, name)
+# The gradebook holds the English release, and nbval runs the English solutions.
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "student"), [*((name, "solved-ko") for name in NAMES), (WITH_A_PROOF, "solved-en")]
+)
+def test_solutions_score_full_marks(exercises, name, student):
+    marks, key = grades(exercises, name, student), load_key(ROOT, name)
     assert set(key) <= set(marks)
     for grade_id, (score, points) in marks.items():
         assert score == (points if grade_id in key else None)  # a proof waits for its marker
-    assert {score for score, _ in grades(exercises, name, f"blank-{lang}").values()} == {0}
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_a_blank_scores_zero(exercises, lang):
+    assert {score for score, _ in grades(exercises, WITH_A_PROOF, f"blank-{lang}").values()} == {0}
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_blank_meets_nbgraders_two_rules_for_zero(name, lang, monkeypatch):
+    """A test cell must raise, and a written answer must have the checksum in the gradebook."""
+    monkeypatch.chdir(ROOT)
+    blank = graded_cells(student_notebook(ROOT, name, lang))
+    release = graded_cells(student_notebook(ROOT, name, "en"))
+    namespace = {}
+    for grade_id, cell in graded_cells(instructor_notebook(ROOT, name, "en")).items():
+        mark = cell.metadata.nbgrader
+        if mark.grade and mark.solution:
+            assert compute_checksum(blank[grade_id]) == release[grade_id].metadata.nbgrader.checksum
+        elif mark.grade:
+            with pytest.raises((NotImplementedError, AssertionError)):
+                exec(cell.source, namespace)
+        elif cell.cell_type == "code":
+            exec(blank[grade_id].source, namespace)
+
+
+@pytest.mark.slow
 def test_only_the_wrong_task_is_lost_and_its_hint_is_in_korean(exercises):
     marks = grades(exercises, "gaussian-em", "mixed")
     assert [task for task, (score, points) in marks.items() if score != points] == ["m_step"]
@@ -109,8 +141,9 @@ def test_only_the_wrong_task_is_lost_and_its_hint_is_in_korean(exercises):
     assert load_key(ROOT, "gaussian-em")["m_step"].mistakes[0].ko in output.evalue
 
 
+@pytest.mark.slow
 def test_the_marker_sees_the_mark_scheme_and_the_student_does_not(exercises):
-    name, secret = "marginal-mixture", "general distributive law"
+    name, secret = WITH_A_PROOF, "general distributive law"
     run(exercises.parent, "nbgrader", "generate_feedback", name, "--student", "blank-en")
     graded = exercises / "autograded" / "blank-en" / name / f"{name}.ipynb"
     assert secret in graded.read_text(encoding="utf-8")

@@ -18,6 +18,8 @@ from mixbook.course import LANGUAGES
 
 MYST = re.compile(r"\{[a-z:]+\}`|^\s*(:::|\+\+\+|```\{|\([\w-]+\)=$)|\$\$ *\(", re.MULTILINE)
 NBVAL = "import mixbook, pytest; raise SystemExit(pytest.main())"  # mixbook speeds up the start
+# Figures are made and closed as usual. The build has already rendered each one in both languages.
+NO_RENDERING = "c.InlineBackend.figure_formats = set()"
 # What the wheel brings with the extras that a notebook asks for, and what Jupyter brings.
 INSTALLED = {"mixlib", "numpy", "matplotlib", "mpl_toolkits", "PIL", "scipy", "sklearn", "IPython"}
 
@@ -30,6 +32,9 @@ def wheel(root, tmp_path_factory):
 def test_nbval_runs_every_chapter_on_the_wheel(site, pages, wheel, tmp_path):
     """The editions have the same code and the build has run both, so they take turns here."""
     shutil.unpack_archive(wheel, tmp_path / "installed", "zip")
+    profile = tmp_path / "ipython" / "profile_default"
+    profile.mkdir(parents=True)
+    (profile / "ipython_kernel_config.py").write_text(NO_RENDERING)
     folders = [tmp_path / lang for lang in LANGUAGES]
     cells = dict.fromkeys(folders, 0)
     for page in pages:
@@ -43,6 +48,7 @@ def test_nbval_runs_every_chapter_on_the_wheel(site, pages, wheel, tmp_path):
         variables = {
             "MIXLIB_LANG": next(each for each in LANGUAGES if each != folder.name),
             "PYTHONPATH": str(tmp_path / "installed"),
+            "IPYTHONDIR": str(profile.parent),
             "OPENBLAS_NUM_THREADS": "1",
         }
         return subprocess.run(

@@ -19,8 +19,8 @@ OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 INSPECT = Path(__file__).with_name("inspect.js").read_text("utf-8")
 
 
-def visit(context, address, path):
-    tab, faults, files = context.new_page(), [], set()
+def visit(tab, address, path):
+    faults, files = [], set()
 
     def note(response):
         if response.status >= 400:
@@ -31,17 +31,24 @@ def visit(context, address, path):
         if not request.url.startswith(address):
             faults.append(f"outside request: {request.url}")
 
-    tab.on("request", check)
-    tab.on("response", note)
-    tab.on("pageerror", lambda error: faults.append(str(error)))
-    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    listeners = {
+        "request": check,
+        "response": note,
+        "pageerror": lambda error: faults.append(str(error)),
+        "console": lambda message: message.type == "error" and faults.append(message.text),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    # Chromium would count the last page's fonts as loaded by this one.
+    tab.context.new_cdp_session(tab).send("Network.clearBrowserCache")
     tab.goto(address + path, timeout=300_000)
     tab.evaluate(INSPECT)
     tab.evaluate("inspection.settle()")
     first_load = set(files)
     tab.evaluate(AXE_SCRIPT)
     found = tab.evaluate("inspection.report()")
-    tab.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     return found | {"faults": faults, "first_load": first_load}
 
 
@@ -54,9 +61,10 @@ def visits(request, address, chromium_path):
     def tour(lang):
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium_path, args=[OFFLINE])
-            context = browser.new_context(viewport=PHONE, color_scheme=MODES[lang])
+            # One tab for all pages keeps MathJax and axe compiled.
+            tab = browser.new_page(viewport=PHONE, color_scheme=MODES[lang])
             return {
-                page: visit(context, address, f"{lang}/chapters/{page}.html")
+                page: visit(tab, address, f"{lang}/chapters/{page}.html")
                 for edition, page in sorted(wanted)
                 if edition == lang
             }
