@@ -1,12 +1,16 @@
 # PYTHON creates .venv. To choose another: make book PYTHON=python3.12
 PYTHON ?= python3
+# The number of processes that run tests. Each takes a whole file at a time, in alphabetical order.
+JOBS ?= 2
 BIN := .venv/bin
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses $(JOBS) --dist loadfile \
+	--no-loadscope-reorder
 READY := .venv/.installed
 SUPPORTED := import sys; (3, 11) <= sys.version_info[:2] <= (3, 13) or sys.exit( \
 	"The course needs Python 3.11 to 3.13, and %s is %d.%d. " % (sys.executable, *sys.version_info[:2]) \
 	+ "Remove .venv if it exists, and name another: make PYTHON=python3.13")
 
-.PHONY: book publish serve test test-site test-code requirements clean
+.PHONY: book publish serve lint check test test-quick requirements clean
 
 book: $(READY)
 	$(BIN)/mixbook build
@@ -18,19 +22,20 @@ publish: $(READY)
 serve: book
 	$(BIN)/mixbook serve
 
-test: $(READY)
+lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	@$(MAKE) --no-print-directory --jobs 2 test-site test-code
 
-# The two halves of the tests run side by side, so each keeps BLAS to one thread.
-test-site: $(READY)
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet tests/book tests/lite
+test-quick: $(READY)
+	$(PYTEST) -m "not slow"
 
-# The site's half is the longer, so this one gives way to it.
-test-code: $(READY)
-	OPENBLAS_NUM_THREADS=1 nice -n 6 $(BIN)/pytest --quiet --ignore tests/book --ignore tests/lite
+# Side by side, because mypy uses only one core.
+check: $(READY)
+	@$(MAKE) --no-print-directory --jobs 2 lint test-quick
+
+test: lint
+	$(PYTEST)
 
 # Keeps each pin that still fits. To take the newest of everything: make requirements UPGRADE=--upgrade
 requirements: | $(READY)

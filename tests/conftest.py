@@ -5,9 +5,23 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from filelock import FileLock
+from playwright.sync_api import expect, sync_playwright
 
 from mixbook.book.site import build
+
+# Whatever needs the book, a browser or a course to run kernels in depends on one of these.
+SLOW_FIXTURES = {"site", "chromium_path", "make_course"}
+
+# Other tests share the cores, so a page may need more than Playwright's five seconds.
+expect.set_options(timeout=30_000)
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -16,11 +30,26 @@ def root():
 
 
 @pytest.fixture(scope="session")
-def site(root, tmp_path_factory):
+def shared_folder(tmp_path_factory, worker_id):
+    """Return a function that fills a folder once in a run, however many processes ask for it."""
+    own = tmp_path_factory.getbasetemp()
+    common = own if worker_id == "master" else own.parent
+
+    def get(name, fill):
+        with FileLock(common / f"{name}.lock"):
+            if not (common / name).exists():
+                draft = tmp_path_factory.mktemp(name)
+                fill(draft)
+                draft.rename(common / name)
+        return common / name
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def site(root, shared_folder):
     """Both editions of the book. Pages that `make book` has run come from its cache."""
-    out = tmp_path_factory.mktemp("site")
-    build(root, out)
-    return out
+    return shared_folder("site", lambda out: build(root, out))
 
 
 @pytest.fixture(scope="session")
@@ -43,13 +72,15 @@ def chromium_path(find_program):
 
 
 @pytest.fixture(scope="session")
-def published(root, site, chromium_path, tmp_path_factory):
+def published(root, site, chromium_path, shared_folder):
     """What `mixbook publish` makes of a copy of `site`."""
     from mixbook.book.publication import complete
 
-    out = shutil.copytree(site, tmp_path_factory.mktemp("published"), dirs_exist_ok=True)
-    complete(root, out, chromium_path)
-    return out
+    def publish(out):
+        shutil.copytree(site, out, dirs_exist_ok=True)
+        complete(root, out, chromium_path)
+
+    return shared_folder("published", publish)
 
 
 # Not for the whole session: Playwright holds an event loop, and notebook kernels need their own.

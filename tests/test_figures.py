@@ -30,6 +30,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")  # matplotlib warns of a missing glyph
 def test_every_figure_is_written_in_korean(tmp_path):
     assert main(["figures", "--lang", "ko", "--out", str(tmp_path)]) == 0
@@ -210,6 +211,7 @@ def test_the_list_writes_nothing(tmp_path, capsys):
     assert not contents(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_an_instructors_table_is_animated_alike_twice_with_its_headings_as_text(tmp_path):
     names = ["$a_1^$", "몸_무게"]
@@ -227,6 +229,7 @@ def test_an_instructors_table_is_animated_alike_twice_with_its_headings_as_text(
         assert gif.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
 
 
+@pytest.mark.slow
 def test_a_seed_changes_a_figure_or_says_that_it_does_not(tmp_path, capsys):
     for seed in (1, 2):
         assert figures(tmp_path, "7.2", "7.3", "7.5", "--seed", seed) == 0

@@ -31,6 +31,7 @@ def repository(root, tmp_path_factory):
     return copy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_the_installed_library_fits_old_faithful(repository, tmp_path, way):
     pip, offline = [sys.executable, "-m", "pip"], ["--no-deps", "--no-build-isolation"]

@@ -86,6 +86,7 @@ def gibbs_error(sampler, X, n_draws):
     return np.abs(errors[np.triu_indices(len(X), 1)]).max()
 
 
+@pytest.mark.slow
 def test_gibbs_agrees_with_enumeration(case):
     assert gibbs_error(Gibbs(start(case), case.prior, seed=0), case.X, 1200) < 0.04
 

@@ -89,16 +89,19 @@ def mixbook():
 
 
 @pytest.fixture(scope="session")
-def sample(make_course, mixbook):
+def sample(make_course, mixbook, shared_folder):
     """A small course, built over an earlier site by a user whose python3 kernel is broken."""
-    course = make_course()
-    earlier = course / "_build" / "site" / "en"
-    earlier.mkdir(parents=True)
-    (earlier / ".buildinfo").touch()
-    (earlier / "dropped-page.html").touch()
-    kernel = course / "jupyter" / "kernels" / "python3" / "kernel.json"
-    kernel.parent.mkdir(parents=True)
-    kernel.write_text(json.dumps({"argv": ["false"], "display_name": "", "language": "python"}))
-    result = mixbook(course, "build", JUPYTER_PATH=str(course / "jupyter"))
-    assert result.returncode == 0, result.stderr
-    return course
+
+    def build(course):
+        shutil.copytree(make_course(), course, dirs_exist_ok=True)
+        earlier = course / "_build" / "site" / "en"
+        earlier.mkdir(parents=True)
+        (earlier / ".buildinfo").touch()
+        (earlier / "dropped-page.html").touch()
+        kernel = course / "jupyter" / "kernels" / "python3" / "kernel.json"
+        kernel.parent.mkdir(parents=True)
+        kernel.write_text(json.dumps({"argv": ["false"], "display_name": "", "language": "python"}))
+        result = mixbook(course, "build", JUPYTER_PATH=str(course / "jupyter"))
+        assert result.returncode == 0, result.stderr
+
+    return shared_folder("sample", build)

@@ -48,6 +48,7 @@ def test_a_thin_group_inside_a_wide_one_is_real(X):
     assert fitted.model.components.covariances[:, 1, 1].min() == pytest.approx(0.001, rel=0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_spurious_fit_never_wins(seed):
     X = np.random.default_rng(seed).normal(np.repeat([[0, 0], [6, 6]], 20, axis=0))

@@ -65,6 +65,7 @@ def test_given_means_keep_their_order(X):
     assert_allclose(model.means_, [X[100:].mean(axis=0), X[:100].mean(axis=0)], atol=1e-4)
 
 
+@pytest.mark.slow
 def test_grid_search_over_a_pipeline_finds_two_groups(X):
     pipeline = make_pipeline(StandardScaler(), estimators.GaussianMixture(n_init=4, random_state=0))
     folds = KFold(3, shuffle=True, random_state=0)

@@ -26,6 +26,7 @@ def cases(model):
     return [case for case in OPTIMA["other"] if case["model"].startswith(model)]
 
 
+@pytest.mark.slow
 def test_gaussian_optima():
     shortfalls = []
     for case in OPTIMA["gaussian"]:

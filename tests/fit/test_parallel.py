@@ -37,6 +37,7 @@ def test_threads_change_no_bit_of_the_answer(large, monkeypatch):
     assert threading.get_ident() not in workers[1]
 
 
+@pytest.mark.slow
 def test_dask_runs_the_lab_on_other_processes(cluster):
     X, start = labs.two_gaussians()
     lazy = da.from_array(X, chunks=(70, 1))
@@ -45,6 +46,7 @@ def test_dask_runs_the_lab_on_other_processes(cluster):
 
 
 @pytest.mark.parametrize("name", ["gaussian_mixture", "kmeans", "bernoulli_mixture"])
+@pytest.mark.slow
 def test_a_default_fit_on_dask_is_the_serial_fit(cluster, large, name):
     X = (
         np.column_stack([large[:20_000] > 3, large[:20_000] > 1])
@@ -57,6 +59,7 @@ def test_a_default_fit_on_dask_is_the_serial_fit(cluster, large, name):
     assert_allclose(spread.history, serial.history, rtol=1e-10)
 
 
+@pytest.mark.slow
 def test_estimators_take_dask_arrays_of_unknown_length(cluster, X, groups):
     lazy = da.from_array(X, chunks=(64, 2))
     lazy = lazy[lazy[:, 0] < 99]
@@ -64,6 +67,7 @@ def test_estimators_take_dask_arrays_of_unknown_length(cluster, X, groups):
     assert list(estimators.GaussianMixture(2, n_init=2).fit(lazy).predict(X)) == groups
 
 
+@pytest.mark.slow
 def test_a_bad_value_on_a_worker_is_reported(cluster, X):
     X[150, 1] = np.nan
     with pytest.raises(ValueError, match=r"X\[128:\] contains NaN at index \[22, 1\]"):

@@ -69,6 +69,7 @@ def test_the_message_never_lengthens_between_removals():
             assert following.objective >= step.objective - 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("truth", "N"), [(BARS, 900), (UNEQUAL, 600), (SINGLE, 300)])
 def test_known_mixtures_come_back_over_many_seeds(truth, N):
     recovered = 0

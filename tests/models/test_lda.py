@@ -107,6 +107,7 @@ def test_bound_and_proportions_equal_scikit_learns_for_the_same_topics():
     np.testing.assert_allclose(run.model.topics.proportions(new), theirs.transform(new), atol=1e-3)
 
 
+@pytest.mark.slow
 def test_held_out_austen_is_level_with_scikit_learn():
     train, (seen, hidden) = AUSTEN.X[::3], halve(AUSTEN.X[1::3], rng=0)
     theirs = LatentDirichletAllocation(6, max_iter=20, random_state=0).fit(train)

@@ -44,14 +44,17 @@ Which is even?
 
 
 @pytest.fixture(scope="session")
-def built(make_course, mixbook):
+def built(make_course, mixbook, shared_folder):
     """A small site whose page `touch` has every explorable and a question."""
-    course = make_course()
-    figures = "".join(FIGURE.replace("NAME", name) for name in SCENES)
-    (course / "chapters" / "touch.md").write_text(FRONT + figures + QUIZ)
-    result = mixbook(course, "build", "--page", "touch", "--out", "site")
-    assert result.returncode == 0, result.stderr
-    return course / "site"
+
+    def build(out):
+        course = make_course()
+        figures = "".join(FIGURE.replace("NAME", name) for name in SCENES)
+        (course / "chapters" / "touch.md").write_text(FRONT + figures + QUIZ)
+        result = mixbook(course, "build", "--page", "touch", "--out", out)
+        assert result.returncode == 0, result.stderr
+
+    return shared_folder("touch", build)
 
 
 @pytest.fixture(scope="module")
