@@ -101,7 +101,7 @@ def run(arguments: Namespace) -> None:
         this_run = store.state().runs - 1
         for student, change in term.changes():
             if change.run == this_run:
-                reporting.say(change_notice(student, change))
+                reporting.say(change_notice(change, [student.id]))
         counts = reporting.report(root, store, term, notices)
     if counts[Status.FAILED]:
         raise CourseError("the grader failed on some work; the same command tries it again")

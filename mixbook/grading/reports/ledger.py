@@ -1,8 +1,8 @@
 """What the instructor is told of the folder's history: what came, what counts and what changed."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mixbook.grading.records.results import Student
 from mixbook.grading.records.term import Term
 from mixbook.grading.records.verdicts import Change
 from mixbook.grading.reports.outputs import Cell
@@ -14,10 +14,19 @@ def _some(ids: Sequence[str]) -> str:
     return ", ".join(ids[:NAMED]) + (f" and {len(ids) - NAMED} more" if len(ids) > NAMED else "")
 
 
-def change_notice(student: Student, change: Change) -> str:
-    """Return a sentence on one changed score."""
+def change_notice(change: Change, students: Sequence[str]) -> str:
+    """Return a sentence on a score that has changed for some students."""
     old, new = ("no score" if each is None else f"{each:g}" for each in (change.old, change.new))
-    return f"Judged again: {student.id}, {change.part} went from {old} to {new}."
+    return f"Judged again: {change.part} went from {old} to {new} for {', '.join(students)}."
+
+
+def change_notices(term: Term) -> list[str]:
+    """Return a sentence for each kind of change, which names everyone whom it concerns."""
+    students = defaultdict(list)
+    for student, change in term.changes():
+        students[change].append(student.id)
+    in_order = sorted(students, key=lambda change: (change.run, change.part))
+    return [change_notice(change, students[change]) for change in in_order]
 
 
 def change_rows(term: Term) -> Iterator[list[Cell]]:

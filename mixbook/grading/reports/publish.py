@@ -60,7 +60,7 @@ def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> 
     with outputs.replacing("grades.xlsx") as draft:
         write_xlsx(draft, grade_rows(grades, outline))
     outputs.write_csv("history.csv", ledger.history_rows(term))
-    if changes := [ledger.change_notice(*each) for each in term.changes()]:
+    if changes := ledger.change_notices(term):
         outputs.write_csv("changes.csv", ledger.change_rows(term))
     _write_notebooks(outputs, store, term)
     notices = list(ledger.notices(term))

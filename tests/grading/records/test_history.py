@@ -88,6 +88,14 @@ def test_an_undated_return_to_earlier_work_is_left_to_the_instructor(desk, marke
     assert (desk.out / f"submitted/s1/{NAME}/{NAME}.ipynb").read_bytes() == desk.notebook("A3")
 
 
+@pytest.mark.parametrize("name", ["ann_7_90{}_hw.ipynb", "ann_7_assignsubmission_file/hw.ipynb"])
+def test_dated_work_counts_in_its_own_order_and_not_in_that_of_grading(desk, name):
+    for time, proof, counted in ((2, "B", "B"), (1, "A", "B"), (3, "A", "A"), (2, "B", "A")):
+        desk.grade(desk.download({name.format(time): desk.notebook(proof)}, minute=time))
+        ann = desk.results()["ann_7"]
+        assert (ann.written[0].cells[0].text, ann.notes) == (counted, ())
+
+
 def test_nbgraders_timestamps_date_the_work(desk):
     for proof, day in (("new", b"2026-03-02 09:00:00.1 UTC"), ("old", b"2026-03-01 23:00:00 UTC")):
         where = f"submitted/ann/{NAME}"
@@ -140,10 +148,11 @@ def test_a_new_key_reaches_the_whole_class_and_each_change_is_listed(desk, marke
     desk.key = desk.key | {"right": 8}
     desk.grade({"cy/hw.ipynb": desk.notebook("C")})
     assert desk.column("line_1") == {"cy": "8", "s1": "8", "s2": "8"}
-    line = "s2, line_1 went from 10 to 8"
+    line = "line_1 went from 10 to 8 for s2."
     assert line in desk.said and desk.said.count("went from") == 2
     desk.grade(marked)
-    assert "went from" not in desk.said and line in (desk.out / "report.html").read_text()
+    assert "went from" not in desk.said
+    assert "line_1 went from 10 to 8 for s1, s2." in (desk.out / "report.html").read_text()
     assert desk.rows("changes.csv")[1:] == [
         ["s1", "Ann Sample", "line_1", "10", "8"],
         ["s2", "Bob Sample", "line_1", "10", "8"],

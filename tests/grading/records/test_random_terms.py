@@ -67,6 +67,8 @@ class Term:
         # Classmates often hand in the same bytes. So may one student, where uploads are dated.
         salt = len(person.uploads) if self.system == "folders" or kind != "good" else 0
         person.uploads.append(Upload(self.clock, kind, answers, salt))
+        if self.random.random() < 0.4:
+            self.download()
 
     def files(self, person, upload):
         notebook = self.desk.notebook(*upload.answers, salt=upload.salt)
@@ -117,13 +119,14 @@ class Term:
         return "name,id\n" + "".join(f"{name},{key}\n" for name, _, key in rows), ids
 
     def grade(self):
-        if self.random.random() < 0.7 or not self.graded:
+        if self.random.random() < 0.55 or not self.graded:
             self.download()
             download = self.downloads[-1]
-        else:  # where nothing is dated, an old download is known only if it was graded before
-            download = self.random.choice(
-                self.graded if self.system == "folders" else self.downloads
-            )
+        elif self.system == "folders":  # undated, so an old download is known only if it was graded
+            download = self.random.choice(self.graded)
+        else:
+            forgotten = [each for each in self.downloads if each not in self.graded]
+            download = self.random.choice(forgotten[:2] * 5 + self.graded)
         text, ids = self.roster()
         if self.random.random() < 0.15:
             self.desk.key = self.desk.key | {"wrong": self.random.randrange(5)}
@@ -197,7 +200,7 @@ def test_the_reports_follow_the_model(desk, seed):
     term = Term(desk, seed)
     term.upload()
     term.grade()
-    for step in term.random.choices(["upload", "download", "grade", "mark"], [5, 1, 3, 3], k=36):
+    for step in term.random.choices(["upload", "grade", "mark"], [5, 4, 3], k=36):
         term.check()
         getattr(term, step)()
     term.check()
