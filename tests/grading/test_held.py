@@ -45,6 +45,7 @@ def judged(root):
         (["from mine import one"], "one()", "module", "from mine import one"),
         (["from mine import *"], "one()", "module", "from mine import *"),
         ([], "import mine", "module", "import mine"),
+        (["import math"], "math.added_later([1])", "module", "math.added_later"),
         (["%run mine.py"], "one()", "file", "mine.py"),
         (["T = np.load('table.npy')", "def one(): return T[0]"], "one()", "file", "table.npy"),
         ([], "np.save('C:/Users/me/a', 1)", "file", "C:/Users"),
@@ -59,7 +60,7 @@ def judged(root):
 def test_what_cannot_be_run_is_held(work, judged, cells, line, fault, quoted):
     ((name, task),) = judged(work(lang="ko").begin(TASK, line), cells).items()
     assert (name, task.automatic, task.fault) == (TASK, None, fault)
-    assert task.held and quoted in task.held and "담당 교원" in task.feedback
+    assert task.held and quoted in task.held and "담당 교수" in task.feedback
 
 
 @pytest.mark.parametrize("module", ["type T = int", "def one(:"])

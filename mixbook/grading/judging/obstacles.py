@@ -1,6 +1,7 @@
 """Why work could not run in the sandbox, and what the student and the instructor are told."""
 
 import builtins
+import re
 import sys
 from dataclasses import dataclass
 
@@ -89,7 +90,7 @@ HELD = {
         "노트북에는 검사를 통과한 것으로 나오지만, 채점기가 실행하면 통과하지 못한다.",
     ),
 }
-WAITS = ("Your instructor decides this task's points.", "이 문제의 점수는 담당 교원이 정한다.")
+WAITS = ("Your instructor decides this task's points.", "이 문제의 점수는 담당 교수가 정한다.")
 
 
 def printable(text: str) -> str:
@@ -117,6 +118,9 @@ class Obstacle:
             if package in REFUSED_PACKAGES:
                 return cls("import", where, package)
             return None if package == "numpy" else cls("module", where)
+        lacking = re.match(r"module '(\w+)' has no attribute", error.message)
+        if lacking and lacking[1] in sys.stdlib_module_names:  # a later Python may have it
+            return cls("module", where)
         if issubclass(getattr(builtins, error.kind, Exception), OSError):
             return cls("file", where)
         faults = {"EOFError": "input", "MemoryError": "memory"}
