@@ -82,6 +82,7 @@ def test_right_answers_pass(name, function):
 
 
 @pytest.mark.parametrize(("name", "function"), TASKS)
+@pytest.mark.slow
 def test_each_wrong_answer_gets_its_own_hint(name, function):
     key = load_key(ROOT, name)
     mistakes = key[function].mistakes

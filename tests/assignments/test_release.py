@@ -67,6 +67,7 @@ def test_release_holds_no_answer(name, lang):
 
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.slow
 def test_solved_notebook_runs_on_numpy_alone(name, lang, monkeypatch, capsys):
     solved = graded_cells(instructor_notebook(ROOT, name, lang))
     cells = [c for c in student_notebook(ROOT, name, lang).cells if c.cell_type == "code"]
