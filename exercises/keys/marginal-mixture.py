@@ -5,6 +5,13 @@ import numpy as np
 from mixbook.assignments.inputs import random_mixture, random_weights
 from mixbook.assignments.key import Edge, Mistake, Task
 
+KINDS = {
+    "zero": ("a weight or a density of 0", "혼합 계수나 밀도가 0인 경우"),
+    "repeats": ("terms that are equal or 0", "값이 같거나 0인 항"),
+    "offset": ("means far from the origin", "원점에서 먼 평균"),
+    "narrow": ("densities above 1", "1보다 큰 밀도"),
+}
+
 
 def state_cases(rng):
     for K in (3, 2, 5, 4, 1):
@@ -13,12 +20,12 @@ def state_cases(rng):
         states = np.eye(K, dtype=int)[np.roll(order, 1)[np.argsort(order)]]
         yield states, random_weights(rng, K), rng.uniform(0.1, 3, K)
     states = np.eye(3, dtype=int)[[2, 0, 1]]
-    yield Edge("zero", (states, np.r_[0, random_weights(rng, 2)], np.r_[rng.uniform(1, 3, 2), 0]))
+    yield Edge("zero", (states, np.r_[0, random_weights(rng, 2)], np.r_[rng.uniform(4, 6, 2), 0]))
 
 
 def term_cases(rng):
     for case in state_cases(rng):
-        yield (case.arguments if isinstance(case, Edge) else case)[1:]
+        yield Edge(case.kind, case.arguments[1:]) if isinstance(case, Edge) else case[1:]
 
 
 def is_marginal(value, weights, densities):
@@ -29,6 +36,8 @@ def is_marginal(value, weights, densities):
 def labelling_cases(rng):
     for N, K in [(4, 3), (3, 3), (7, 2), (1, 4), (3, 1)]:
         yield random_weights(rng, K), rng.uniform(0.2, 3, (N, K))
+    densities = rng.uniform(3, 5, 3) * [1, 0, 1]
+    yield Edge("repeats", (random_weights(rng, 3), np.array([densities, densities])))
 
 
 def moment_cases(rng):
@@ -45,6 +54,7 @@ def projection_cases(rng):
         yield rng.normal(rng.choice(means @ a, 7), 1), a, weights, means, covs
     weights, means, covs = random_mixture(rng, 2, 3)
     yield rng.normal(means[:1, 1], 1), np.eye(3)[1], weights, means, covs
+    yield Edge("narrow", (means[:, 1], np.eye(3)[1], weights, means, covs / 1000))
 
 
 TASKS = {}
@@ -76,12 +86,11 @@ TASKS["line_1"] = Task(
         ),
         Mistake(
             "log-of-zero",
-            "np.prod(densities**states, axis=1)",
-            "np.exp(np.sum(states * np.log(densities), axis=1))",
+            "return prior, likelihood",
+            "return [np.exp((states * np.log(p)).sum(axis=1)) for p in (weights, densities)]",
             "A weight or density may be 0, and 0 times ln 0 is NaN. Use powers or indexing here.",
             "혼합 계수나 밀도는 0일 수 있고, 0과 ln 0의 곱은 NaN이다. 여기서는 거듭제곱이나 "
             "인덱싱을 쓰자.",
-            only_on="zero",
         ),
     ],
     [
@@ -243,6 +252,15 @@ TASKS["mixture_moments"] = Task(
             "first.",
             "원점에서 멀면 E[xxᵀ] - mmᵀ의 유효 숫자가 모두 사라진다. 각 평균에서 m을 먼저 빼자.",
             only_on="offset",
+        ),
+        Mistake(
+            "between-diagonal",
+            "(weights * offsets.T) @ offsets",
+            "np.diag(weights @ offsets**2)",
+            "The spread of the means is added to the diagonal only. It creates correlations too, "
+            "so use outer products.",
+            "평균들이 흩어진 정도를 대각선에만 더했다. 여기서 상관도 생기므로 외적(outer "
+            "product)을 써야 한다.",
         ),
     ],
     [
