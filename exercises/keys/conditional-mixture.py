@@ -5,16 +5,32 @@ import numpy as np
 from mixbook.assignments.inputs import random_covariance, random_responsibilities, random_weights
 from mixbook.assignments.key import Edge, Mistake, Task
 
+KINDS = {
+    "zero": ("a marginal density of 0", "주변 밀도가 0인 경우"),
+    "tiny": ("marginal densities near 1e-30", "1e-30 근처의 주변 밀도"),
+    "unsorted": (
+        "observed coordinates that are not in increasing order",
+        "관측한 좌표가 오름차순이 아닌 경우",
+    ),
+    "certain": ("weights of exactly 0 and 1", "계수가 정확히 0과 1인 경우"),
+    "offset": ("means far from the origin", "원점에서 먼 평균"),
+    "far": ("means or variances in the thousands", "평균이나 분산이 수천에 이르는 경우"),
+    "narrow": ("variances far below 1", "분산이 1보다 훨씬 작은 경우"),
+    "infinite": ("an infinite limit", "구간의 끝이 무한대인 경우"),
+    "rare": ("an interval of small probability", "확률이 작은 구간"),
+}
+
 
 def random_slices(rng, K, G):
-    """Slices of non-Gaussian components. They end in zeros, so quadrature rules agree on them."""
+    """Slices of non-Gaussian components, the first of which has densities above 1."""
     slices = rng.uniform(0.1, 1, (K, G)) * rng.uniform(0.2, 2, (K, 1))
-    slices[:, [0, -1]] = 0
+    slices[0] += 1
+    slices[:, rng.integers(1, G - 1)] = 0
     return slices
 
 
 def mixture_cases(rng):
-    for K, G in [(3, 20), (6, 6), (2, 41), (1, 9)]:
+    for K, G in [(3, 20), (6, 6), (2, 41), (1, 9), (2, 3)]:
         yield random_weights(rng, K), random_slices(rng, K, G), rng.uniform(0.1, 0.6)
 
 
@@ -26,14 +42,14 @@ def slice_cases(rng):
 def weight_cases(rng):
     for K in (3, 2, 6, 1):
         yield random_weights(rng, K), rng.uniform(0.1, 2, K)
-    yield random_weights(rng, 3), np.r_[0, rng.uniform(0.1, 2, 2)]
-    yield random_weights(rng, 3), rng.uniform(0.1, 2, 3) * 1e-30
+    yield Edge("zero", (random_weights(rng, 3), np.r_[0, rng.uniform(0.1, 2, 2)]))
+    yield Edge("tiny", (random_weights(rng, 3), rng.uniform(1, 3, 3) * 1e-30))
 
 
 def is_conditional(density, weights, slices, step):
-    """Compare with the joint density's slice, normalised by quadrature."""
+    """Compare with the joint density's slice, normalised by its integral over the grid."""
     joint = sum(weight * row for weight, row in zip(weights, slices, strict=True))
-    return np.allclose(density, joint / np.trapezoid(joint, dx=step))
+    return np.allclose(density, joint / (sum(joint) * step))
 
 
 def line_1_holds(result, *mixture):
@@ -50,14 +66,19 @@ def line_2_holds(result, slices, step):
 
 def line_3_holds(lambdas, weights, marginals):
     # Components with no overlap in x_b, so that an error in one weight cannot hide in another.
-    conditionals = np.pad(np.eye(len(weights)), [(0, 0), (1, 1)])
+    conditionals = np.eye(len(weights))
     return is_conditional(lambdas @ conditionals, weights, marginals[:, None] * conditionals, 1)
 
 
 def gaussian_cases(rng):
-    for D, known in [(2, [0]), (2, [1]), (4, [0, 1]), (5, [3, 0]), (4, [2, 3, 1]), (3, [1])]:
+    def draw(D, known):
         x_a = rng.normal(0, 2, len(known))
-        yield rng.normal(0, 2, D), random_covariance(rng, D), np.array(known), x_a
+        return rng.normal(0, 2, D), random_covariance(rng, D), np.array(known), x_a
+
+    for D, known in [(2, [0]), (2, [1]), (4, [0, 1]), (3, [1])]:
+        yield draw(D, known)
+    for D, known in [(5, [3, 0]), (6, [2, 4, 1, 5])]:
+        yield Edge("unsorted", draw(D, known))
 
 
 def forecast_cases(rng):
@@ -67,18 +88,23 @@ def forecast_cases(rng):
 
     for N, K in [(6, 3), (4, 4), (1, 2), (3, 1)]:
         yield draw(N, K, 20)
+    yield Edge("certain", (np.eye(2), rng.normal(-20, 5, (2, 2)), rng.uniform(0.1, 0.9, 2)))
     yield Edge("offset", draw(5, 3, 1e8))
 
 
 def quantile_cases(rng):
-    def draw(K, centre):
-        levels = np.r_[rng.uniform(0.05, 0.95, 3), 0.001, 0.999]
-        return levels, random_weights(rng, K), rng.normal(centre, 3, K), rng.uniform(2, 6, K)
+    def draw(centres, variance):
+        K, levels = len(centres), np.r_[rng.uniform(0.05, 0.95, 3), 0.001, 0.999]
+        means = rng.normal(centres, 1.5 * np.sqrt(variance))
+        return levels, random_weights(rng, K), means, variance * rng.uniform(0.5, 1.5, K)
 
     for K in (3, 2, 5, 1):
-        yield draw(K, 0)
-    yield Edge("far", draw(2, 5000))
-    yield Edge("far", draw(3, -5000))
+        yield draw(np.zeros(K), 4)
+    yield np.array([0.9]), *draw([10, 10], 4)[1:]
+    yield Edge("far", draw([5000, 5000], 4))
+    yield Edge("far", draw([-5000, 5000, -2000], 2500))
+    levels, *mixture = draw([3], 0.01)
+    yield Edge("narrow", (levels[-1:], *mixture))
 
 
 def interval_cases(rng):
@@ -90,6 +116,10 @@ def interval_cases(rng):
         yield low, low + rng.uniform(1, 3), *draw(K)
     for low, high in [(rng.normal(), np.inf), (-np.inf, rng.normal()), (-np.inf, np.inf)]:
         yield Edge("infinite", (low, high, *draw(3)))
+    # It starts 4.2 to 4.3 standard deviations above each mean, so its probability is near 1e-5.
+    weights, _, variances = draw(2)
+    means = -rng.uniform(4.2, 4.3, 2) * np.sqrt(variances)
+    yield Edge("rare", (0.0, 5.0, weights, means, variances))
 
 
 TASKS = {}
@@ -117,6 +147,15 @@ TASKS["line_1"] = Task(
             "joint / (joint.sum() * step), 1.0",
             "You have already divided. Return the numerator and the denominator separately.",
             "이미 나눈 값을 반환했다. 분자와 분모를 따로 반환해야 한다.",
+        ),
+        Mistake(
+            "trapezoid",
+            "joint.sum() * step",
+            "np.trapezoid(joint, dx=step)",
+            "The two ends of the grid count for half, as in the trapezoid rule. Here an integral "
+            "is the plain sum over the grid, times step.",
+            "사다리꼴 공식처럼 격자의 양 끝을 절반만 셌다. 여기서 적분은 격자 위의 값을 모두 더한 "
+            "뒤 step을 곱한 것이다.",
         ),
     ],
     [
@@ -152,6 +191,15 @@ TASKS["line_2"] = Task(
             "marginals.sum()",
             "Each component is divided by its own p(x_a | k), so that each row integrates to 1.",
             "각 행의 적분이 1이 되도록 성분마다 자신의 p(x_a | k)로 나누어야 한다.",
+        ),
+        Mistake(
+            "trapezoid",
+            "slices.sum(axis=1) * step",
+            "np.trapezoid(slices, dx=step)",
+            "The two ends of the grid count for half, as in the trapezoid rule. Here an integral "
+            "is the plain sum over the grid, times step.",
+            "사다리꼴 공식처럼 격자의 양 끝을 절반만 셌다. 여기서 적분은 격자 위의 값을 모두 더한 "
+            "뒤 step을 곱한 것이다.",
         ),
     ],
     [
@@ -189,6 +237,15 @@ TASKS["line_3"] = Task(
             "joint",
             "The denominator of line 2 belongs to the new weights too; they must add to 1.",
             "둘째 줄의 분모도 새 혼합 계수에 들어간다. 계수의 합은 1이어야 한다.",
+        ),
+        Mistake(
+            "padded-denominator",
+            "joint.sum()",
+            "(joint.sum() + 1e-12)",
+            "When every marginal is tiny, your weights come out near 0. A constant added to the "
+            "denominator, or a floor under it, does that. Divide by the sum itself.",
+            "주변 밀도가 모두 아주 작으면 계수가 0에 가깝게 나온다. 분모에 상수를 더하거나 하한을 "
+            "두면 이렇게 된다. 합 그대로 나누자.",
         ),
     ],
     [
@@ -287,6 +344,25 @@ TASKS["forecast"] = Task(
             "평균이 크면 E[x²] - E[x]²의 유효 숫자가 모두 사라진다. 제곱하기 전에 먼저 빼자.",
             only_on="offset",
         ),
+        Mistake(
+            "no-axis-in-spread",
+            "** 2, axis=1)",
+            "** 2)",
+            "The spread of the means is summed over the observations too. Each row has a forecast "
+            "of its own, so sum along axis=1.",
+            "평균들이 흩어진 정도를 관측값에 대해서까지 합했다. 행마다 예측이 따로 있으므로 "
+            "axis=1을 따라 합해야 한다.",
+        ),
+        Mistake(
+            "no-axis",
+            "np.sum(lambdas * means, axis=1)\n    within = lambdas @ variances\n    between = "
+            "np.sum(lambdas * (means - mean[:, None]) ** 2, axis=1)",
+            "np.sum(lambdas * means)\n    within = np.sum(lambdas * variances)\n    between = "
+            "np.sum(lambdas * (means - mean) ** 2)",
+            "The sums run over the observations too, which leaves one forecast for all. Sum along "
+            "axis=1.",
+            "관측값에 대해서까지 합해서 예측이 하나만 남았다. axis=1을 따라 합해야 한다.",
+        ),
     ],
     [
         """
@@ -336,7 +412,6 @@ TASKS["quantiles"] = Task(
             "deviations, and halve until it is short enough.",
             "0에서 먼 곳에서 틀린다. 첫 구간을 평균과 표준편차로 정하고, 충분히 짧아질 때까지 "
             "반으로 줄이자.",
-            only_on="far",
         ),
     ],
     [
