@@ -5,11 +5,34 @@ import numpy as np
 from mixbook.assignments.key import Edge, Mistake, Task
 
 SIZES = [(24, 3, 2), (9, 3, 3), (18, 2, 5), (25, 4, 1)]  # N, K, D
+KINDS = {
+    "tie": ("ties", "동점인 경우"),
+    "offset": ("data far from the origin", "원점에서 먼 데이터"),
+    "empty": ("empty clusters", "빈 집단"),
+    "swap": (
+        "labels that change while the clusters keep their sizes",
+        "집단의 크기는 그대로인데 레이블이 바뀌는 경우",
+    ),
+    "small": ("data with very small values", "값이 아주 작은 데이터"),
+    "settled": (
+        "labels that the first M step does not change",
+        "첫 M 단계 뒤에 레이블이 바뀌지 않는 경우",
+    ),
+    "new": ("prototypes with a count of 0", "점의 수가 0인 원형"),
+    "alone": ("a point alone in its cluster", "집단에 혼자 있는 점"),
+    "outsider": (
+        "a cluster whose cheapest representative is not one of its members",
+        "비용이 가장 적은 대표가 집단 밖에 있는 경우",
+    ),
+    "outlier": ("a cluster with an outlier", "이상값이 있는 집단"),
+    "large": ("large distances", "거리가 큰 경우"),
+}
 
 
 def random_labels(rng, N, K):
-    """Clusters of unequal sizes, each with at least two members."""
-    return rng.permutation([*range(K), *range(K), *rng.integers(K, size=N - 2 * K)])
+    """Clusters of at least two members. If there are several, the last has exactly two."""
+    others = rng.integers(max(K - 1, 1), size=N - 2 * K)
+    return rng.permutation([*range(K), *range(K), *others])
 
 
 def distances(X):
@@ -23,37 +46,59 @@ def centre_cases(rng):
 
 def assign_cases(rng):
     yield from centre_cases(rng)
+    yield rng.normal(size=(1, 3)), rng.normal(size=(2, 3))
     x = float(rng.integers(-9, 9))
     yield Edge("tie", (np.array([[x], [x + 2]]), np.array([[x + 3], [x - 1], [x + 1]])))
     yield Edge("offset", (rng.normal(1e8, 2, (12, 2)), rng.normal(1e8, 2, (3, 2))))
 
 
 def update_cases(rng):
-    for N, K, D in SIZES:
-        yield rng.normal(3, 2, (N, D)), random_labels(rng, N, K), rng.normal(size=(K, D))
-    yield rng.normal(size=(3, 3)), rng.permutation(3), rng.normal(size=(3, 3))
+    for N, K, D in [*SIZES, (5, 1, 2)]:
+        yield rng.normal(size=(N, D)) - 2, random_labels(rng, N, K), rng.normal(size=(K, D))
+    yield rng.normal(3, 2, (3, 3)), rng.permutation(3), rng.normal(size=(3, 3))
     labels = 2 * random_labels(rng, 8, 2)
     yield Edge("empty", (rng.normal(size=(8, 2)), labels, rng.normal(size=(4, 2))))
+    yield Edge("empty", (rng.normal(size=(1, 2)), np.array([1]), -rng.uniform(1, 3, (3, 2))))
 
 
 def fit_cases(rng):
-    for K, D, max_iter in [(3, 2, 60), (4, 3, 2), (2, 1, 1)]:
-        X = rng.uniform(-5, 5, (80, D))
+    for K, D, max_iter in [(3, 2, 60), (4, 4, 2), (2, 1, 1)]:
+        X = rng.uniform(-5, 5, (60, D))
         yield X, X[np.argsort(X[:, 0])[:K]], max_iter  # a lopsided start, which takes a while
+    yield rng.normal(size=(5, 2)), rng.normal(size=(1, 2)), 9
     groups = np.array([[-20.0, 5.0], [20.0, -5.0]])
-    yield rng.normal(np.repeat(groups, 6, axis=0)), rng.normal(groups), 9
+    yield Edge("settled", (rng.normal(np.repeat(groups, 6, axis=0)), rng.normal(groups), 9))
+    # On the way, an E step makes points trade clusters and leaves the sizes as they were.
+    for points in (
+        [[3, 1], [5, 1], [3, 9], [7, 9], [2, 2], [6, 8]],
+        [[3, 8], [9, 5], [2, 2], [5, 8], [1, -2], [1, -8], [6, -6], [-8, 0]],
+    ):
+        X = rng.normal(points, 0.001)
+        yield Edge("swap", (X, X[:2], 9))
+    # Few labels change at each step, and any tolerance on J or on the prototypes stops too soon.
+    X = np.linspace(1, 4, 30)[:, None] ** 2 * rng.uniform(0.9e-4, 1.1e-4)
+    yield Edge("small", (X, X[:3], 20))
+    yield X * 1e4, X[1::-1] * 1e4, 20  # labels only rise, as above they only fall
 
 
 def stream_cases(rng):
-    for N, K, D in SIZES:
-        yield rng.normal(0, 2, (3 * N, D)), rng.normal(size=(K, D)), rng.integers(1, 5, K)
-    yield Edge("new", (rng.normal(0, 2, (12, 2)), rng.normal(size=(3, 2)), np.zeros(3, int)))
+    for N, K, D in [*SIZES, (2, 1, 2)]:
+        counts = rng.permutation(K) + rng.integers(1, 3)
+        yield rng.normal(0, 2, (3 * N, D)), rng.normal(size=(K, D)), counts
+    yield rng.normal(size=(1, 3)), rng.normal(size=(2, 3)), np.array([2, 1])
+    centres = rng.normal([[0], [-50], [0]], 1, (3, 2))  # no point comes to the second
+    yield Edge("new", (rng.normal(0, 2, (12, 2)), centres, np.zeros(3, int)))
 
 
-def move_cases(rng):
+def cluster_cases(rng):
     for N, K, D in SIZES:
         yield rng.normal(0, 2, (N, D)), random_labels(rng, N, K), K
     yield Edge("alone", (rng.normal(size=(8, 2)), np.append(random_labels(rng, 7, 2), 2), 3))
+
+
+def move_cases(rng):
+    yield from cluster_cases(rng)
+    yield rng.normal(size=(2, 3)), np.zeros(2, int), 1
 
 
 def medoid_cases(rng):
@@ -62,14 +107,20 @@ def medoid_cases(rng):
         V = rng.exponential(size=(N, N)) * (1 - np.eye(N))
         yield V, random_labels(rng, N, K), K
     yield Edge("tie", (distances(rng.normal(size=(6, 2))), random_labels(rng, 6, 3), 3))
+    X = rng.normal([[1], [2], [3], [4], [100]], 0.05)  # squared costs would pick the fourth
+    yield Edge("outlier", (distances(X), np.zeros(5, int), 1))
+    V = rng.uniform(1, 2, (3, 3)) * [[0, 1, 9], [1, 0, 1], [4, 1, 0]]
+    yield Edge("outsider", (V, np.array([1, 0, 1]), 2))
 
 
 def silhouette_cases(rng):
-    for case in move_cases(rng):
+    for case in cluster_cases(rng):
         if isinstance(case, Edge):
             yield Edge(case.kind, (distances(case.arguments[0]), *case.arguments[1:]))
         else:
             yield distances(case[0]), *case[1:]
+    yield distances(rng.normal(0, 0.1, (5, 2))), random_labels(rng, 5, 2), 2
+    yield Edge("large", (distances(rng.normal(2000 * np.eye(7), 100)), random_labels(rng, 7, 3), 3))
 
 
 TASKS = {}
@@ -104,7 +155,6 @@ TASKS["assign"] = Task(
             "len(centres) - 1 - squared[:, ::-1].argmin(axis=1)",
             "When two prototypes are equally near, take the one with the lower number.",
             "거리가 같은 원형이 둘이면 번호가 작은 쪽을 골라야 한다.",
-            only_on="tie",
         ),
         Mistake(
             "expanded-square",
@@ -125,6 +175,7 @@ TASKS["assign"] = Task(
         return labels, np.sum((X - centres[labels]) ** 2, axis=1)
         """,
     ],
+    integers=[0],
 )
 
 TASKS["update_centres"] = Task(
@@ -150,7 +201,13 @@ TASKS["update_centres"] = Task(
             "np.zeros_like(centres)",
             "An empty cluster must keep its old prototype, even if it is the last cluster.",
             "빈 집단은 원래의 원형을 그대로 가져야 한다. 마지막 집단이 비었을 때도 마찬가지이다.",
-            only_on="empty",
+        ),
+        Mistake(
+            "empty-mean",
+            "np.unique(labels)",
+            "range(len(centres))",
+            "The mean of an empty cluster is NaN. Leave its prototype where it was.",
+            "빈 집단의 평균은 NaN이 된다. 그 원형은 제자리에 두어야 한다.",
         ),
     ],
     [
@@ -206,6 +263,15 @@ TASKS["fit"] = Task(
             "You wait until J or the prototypes repeat, which is one step late. Compare the "
             "labels.",
             "J나 원형이 되풀이될 때까지 기다리면 한 번 늦게 멈춘다. 레이블을 비교하자.",
+        ),
+        Mistake(
+            "sizes-repeat",
+            "np.array_equal(labels, previous)",
+            "np.array_equal(np.sort(labels), np.sort(previous))",
+            "The loop stops when the clusters keep their sizes, but points can trade places. "
+            "Compare the labels point by point.",
+            "집단의 크기가 그대로이면 멈추는데, 점들이 집단을 맞바꿀 수도 있다. 레이블을 점마다 "
+            "비교하자.",
         ),
     ],
     [
@@ -310,7 +376,6 @@ TASKS["absorb"] = Task(
             "np.maximum(counts, 1)",
             "A prototype with a count of 0 is the mean of no points: it jumps onto its first one.",
             "점의 수가 0인 원형에는 평균 낼 점이 아직 없으므로 첫 점의 위치로 곧장 가야 한다.",
-            only_on="new",
         ),
     ],
     [
@@ -372,7 +437,6 @@ TASKS["move_costs"] = Task(
             "A point alone in its cluster costs 0 there, so it saves nothing by leaving. Avoid "
             "0/0.",
             "집단에 혼자 있는 점은 비용이 0이므로 떠나도 줄어드는 것이 없다. 0/0을 피하자.",
-            only_on="alone",
         ),
     ],
     [
@@ -430,7 +494,13 @@ TASKS["update_medoids"] = Task(
             "members[::-1][totals[::-1].argmin()]",
             "When two members have the same total cost, take the lower row number.",
             "총비용이 같은 구성원이 둘이면 행 번호가 작은 쪽을 골라야 한다.",
-            only_on="tie",
+        ),
+        Mistake(
+            "any-item",
+            "V[members][:, members].sum(axis=0)",
+            "V[members].sum(axis=0)\n        members = np.arange(len(V))",
+            "You choose among all the items. A medoid must be a member of its own cluster.",
+            "모든 항목 가운데에서 골랐다. 메도이드는 그 집단의 구성원이어야 한다.",
         ),
     ],
     [
@@ -443,6 +513,7 @@ TASKS["update_medoids"] = Task(
         return [min(rows, key=lambda m: sum(V[n, m] for n in rows)) for rows in clusters]
         """,
     ],
+    integers=[0],
 )
 
 TASKS["silhouettes"] = Task(
@@ -476,9 +547,15 @@ TASKS["silhouettes"] = Task(
             "alone",
             "sizes[labels] > 1",
             "True",
-            "A point alone in its cluster has silhouette 0, not 1 or NaN.",
-            "집단에 혼자 있는 점의 실루엣은 1이나 NaN이 아니라 0이다.",
-            only_on="alone",
+            "A point alone in its cluster has silhouette 0, not 1.",
+            "집단에 혼자 있는 점의 실루엣은 1이 아니라 0이다.",
+        ),
+        Mistake(
+            "alone-undefined",
+            "np.maximum(a, b), 0)",
+            "np.maximum(a, b), np.nan)",
+            "A point alone in its cluster has no a, which makes its silhouette NaN. Give it 0.",
+            "집단에 혼자 있는 점은 a가 없어서 실루엣이 NaN이 된다. 그런 점에는 0을 주자.",
         ),
     ],
     [
