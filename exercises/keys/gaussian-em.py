@@ -6,6 +6,22 @@ from mixbook.assignments.inputs import random_covariance, random_mixture, random
 from mixbook.assignments.key import Edge, Mistake, Task
 
 SIZES = [(20, 3, 2), (4, 4, 4), (15, 2, 5), (12, 3, 1), (9, 1, 3)]  # N, K, D
+KINDS = {
+    "far": ("points far from the mean", "평균에서 먼 점"),
+    "narrow": ("a narrow Gaussian in many dimensions", "차원이 높고 폭이 좁은 가우시안"),
+    "low": ("rows near -1000 or below", "-1000 근처이거나 그보다 낮은 행"),
+    "spread": ("rows whose entries are thousands apart", "값이 수천씩 차이 나는 행"),
+    "offset": ("data far from the origin", "원점에서 먼 데이터"),
+    "small": ("data with very small values", "값이 아주 작은 데이터"),
+    "stop": (
+        "runs that tol must stop before max_iter",
+        "max_iter 전에 tol 때문에 멈추어야 하는 경우",
+    ),
+    "no-gain": (
+        "a gain of exactly 0, with tol = 0 or above",
+        "증가량이 정확히 0이고 tol이 0 이상인 경우",
+    ),
+}
 
 
 def density_cases(rng):
@@ -19,15 +35,30 @@ def density_cases(rng):
 def table_cases(rng):
     for N, K, _ in [*SIZES, (1, 3, 1)]:
         yield (rng.normal(-5, 2, (N, K)),)
-    yield Edge("far", (rng.normal(-1000, 2, (4, 3)),))
-    yield Edge("far", (rng.normal([[-3], [-1200], [-8], [-2500]], 2, (4, 3)),))
+    yield (rng.uniform(0.5, 4, (2, 5)),)  # densities above 1
+    yield Edge("low", (rng.normal(-1000, 2, (4, 3)),))
+    yield Edge("low", (rng.normal([[-3], [-1200], [-8], [-2500]], 2, (4, 3)),))
+    # Each column holds some row's maximum, and any other shift overflows.
+    yield Edge("spread", (rng.normal(np.where(np.eye(3), -3, -4000), 2),))
+
+
+def offset_case(rng):
+    """Data near 1e8, on which a constant added to N_k has the same effect whatever the seed.
+
+    Adding c moves a mean by 1e8 c / N_k, and a covariance by the square of that. Here every N_k is
+    1 and the covariances are near 3, as in the visible check, so both refuse c above about 2e-11.
+    """
+    X = rng.uniform(1e8, 1.01e8, 2) + rng.uniform(3.9, 4.1, 2) * [[0], [1]]
+    share = rng.uniform(0.74, 0.76)
+    return X, np.array([[share, 1 - share], [1 - share, share]])
 
 
 def m_step_cases(rng):
     for N, K, D in SIZES:
         yield rng.normal(3, 2, (N, D)), random_responsibilities(rng, N, K)
-    yield rng.normal(size=(12, 2)), np.eye(3)[rng.permutation(12) % 3]
-    yield Edge("offset", (rng.normal(1e8, 3, (20, 2)), random_responsibilities(rng, 20, 3)))
+    yield rng.normal(size=(12, 2)) - [3, 0], np.eye(3)[rng.permutation(12) % 3]
+    yield Edge("offset", offset_case(rng))
+    yield Edge("offset", (rng.normal(1e8, 3, (30, 2)), random_responsibilities(rng, 30, 3)))
     yield Edge("small", (rng.normal(0, 1e-3, (20, 2)), random_responsibilities(rng, 20, 3)))
 
 
@@ -45,29 +76,43 @@ def tied_cases(rng):
 
 def scale_cases(rng):
     for N, K, D in SIZES:
-        X, resp = rng.normal(3, 2, (N, D)), random_responsibilities(rng, N, K)
+        X, resp = rng.normal(3 * (-1) ** N, 2, (N, D)), random_responsibilities(rng, N, K)
         yield *with_means(X, resp), random_covariance(rng, D)
 
 
+def slow_run(rng, unit):
+    """Data and a start from which EM gains 3.23, 4.81, 5.13, 2.94, 1.03, 0.31, 0.12, 0.07.
+
+    The gains do not depend on the origin, the unit or the order of the points.
+    """
+    origin = rng.normal()
+    X = origin + unit * rng.permutation(np.linspace(-1, 2, 30))[:, None] ** 3
+    means = origin + unit * np.array([[1.0], [2.0]])
+    return X, np.full(2, 0.5), means, np.full((2, 1, 1), 4 * unit**2)
+
+
 def fit_cases(rng):
-    for K, D, tol, max_iter in [
-        (2, 2, -np.inf, 4),
-        (3, 1, 0.05, 12),
-        (2, 3, 1e4, 9),
-        (2, 2, 0.5, 1),
-    ]:
+    for K, D, tol, max_iter in [(2, 2, -np.inf, 3), (4, 4, 1e-6, 2), (2, 3, 0.5, 1)]:
         weights, means, covs = random_mixture(rng, K, D)
         # Every component has plenty of points near it, so that none collapses.
-        X = np.repeat(means, 40, axis=0) + rng.normal(0, 1.5, (40 * K, D))
+        X = np.repeat(means, 30, axis=0) + rng.normal(0, 1.5, (30 * K, D))
         yield X, weights, means + rng.normal(0, 0.5, (K, D)), 3 * covs, tol, max_iter
+    yield *slow_run(rng, 0.01), -2.0, 3  # the log-likelihood is positive
+    for tol in (0.1, 3.3, 1e4):
+        yield Edge("stop", (*slow_run(rng, 10.0), tol, 10))
+    # One component is fitted by its first cycle, and later cycles repeat it exactly.
+    one = rng.normal(3, 2, (8, 1)), np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1))
+    for tol in (1e-6, 0.0):
+        yield Edge("no-gain", (*one, tol, 3))
 
 
 def spike_cases(rng):
-    for N, D in [(6, 2), (40, 1), (25, 3), (120, 2)]:
+    for N, D, gain in [(6, 2, 120), (40, 1, 199), (25, 3, 51), (120, 2, 199)]:
         X = rng.normal(size=(N, D))
         X[:, 0] = 0.1 * rng.permutation(N) + rng.uniform(0, 0.08, N)
+        X[:, 0] -= 0.2 * N
         log_base = rng.uniform(-6, -1, N)
-        yield X, log_base, log_base.sum() + rng.uniform(50, 200)
+        yield X, log_base, log_base.sum() + gain + rng.uniform(-1, 1)
 
 
 def spike_verdict(result, X, log_base, target):
@@ -120,7 +165,6 @@ TASKS["log_gaussian"] = Task(
             "slogdet or a Cholesky factor.",
             "차원이 높으면 행렬식이 0으로 반올림된다. slogdet이나 촐레스키 분해로 로그를 바로 "
             "구하자.",
-            only_on="narrow",
         ),
         Mistake(
             "density-underflow",
@@ -130,7 +174,13 @@ TASKS["log_gaussian"] = Task(
             "logarithm.",
             "평균에서 먼 곳에서는 밀도가 0으로 반올림된다. 지수를 취했다가 다시 로그를 취하지 "
             "말자.",
-            only_on="far",
+        ),
+        Mistake(
+            "diagonal-only",
+            "centred = X - mean",
+            "centred, cov = X - mean, np.diag(np.diag(cov))",
+            "You use only the diagonal of the covariance. The correlations count too.",
+            "공분산의 대각 원소만 썼다. 상관도 반영해야 한다.",
         ),
     ],
     [
@@ -179,10 +229,26 @@ TASKS["responsibilities"] = Task(
             " - log_joint.max(axis=1, keepdims=True)",
             "",
             "A row near -1000 becomes 0/0. Subtract each row's own maximum before you "
-            "exponentiate; one maximum for the whole table is not enough.",
-            "-1000 근처의 행은 0/0이 된다. 지수를 취하기 전에 행마다 그 행의 최댓값을 빼자. 표 "
-            "전체의 최댓값 하나로는 부족하다.",
-            only_on="far",
+            "exponentiate.",
+            "-1000 근처의 행은 0/0이 된다. 지수를 취하기 전에 행마다 그 행의 최댓값을 빼자.",
+        ),
+        Mistake(
+            "one-maximum",
+            "log_joint.max(axis=1, keepdims=True)",
+            "log_joint.max()",
+            "One shift for the whole table leaves a low row with exponentials that are all 0. "
+            "Subtract each row's own maximum.",
+            "표 전체에서 같은 값을 빼면 낮은 행에서는 지수 함수의 값이 모두 0이 된다. 행마다 그 "
+            "행의 최댓값을 빼자.",
+        ),
+        Mistake(
+            "overflow",
+            "log_joint.max(",
+            "log_joint.min(",
+            "When a row's entries are far apart, the exponential of the largest overflows. Only "
+            "subtracting the row's maximum keeps every exponent at or below 0.",
+            "한 행의 값들이 크게 차이 나면 가장 큰 값의 지수 함수에서 오버플로가 난다. 그 행의 "
+            "최댓값을 빼야 모든 지수가 0 이하가 된다.",
         ),
     ],
     [
@@ -224,7 +290,24 @@ TASKS["log_likelihood"] = Task(
             "after the logarithm.",
             "-1000 근처의 행에서는 ln 0이 나온다. 행마다 최댓값을 합 밖으로 빼냈다가 로그를 취한 "
             "뒤에 더하자.",
-            only_on="far",
+        ),
+        Mistake(
+            "one-maximum",
+            "log_joint.max(axis=1, keepdims=True)",
+            "np.full((len(log_joint), 1), log_joint.max())",
+            "One shift for the whole table leaves a low row with exponentials that are all 0. "
+            "Subtract each row's own maximum.",
+            "표 전체에서 같은 값을 빼면 낮은 행에서는 지수 함수의 값이 모두 0이 된다. 행마다 그 "
+            "행의 최댓값을 빼자.",
+        ),
+        Mistake(
+            "overflow",
+            "log_joint.max(",
+            "log_joint.min(",
+            "When a row's entries are far apart, the exponential of the largest overflows. Only "
+            "subtracting the row's maximum keeps every exponent at or below 0.",
+            "한 행의 값들이 크게 차이 나면 가장 큰 값의 지수 함수에서 오버플로가 난다. 그 행의 "
+            "최댓값을 빼야 모든 지수가 0 이하가 된다.",
         ),
     ],
     [
@@ -270,19 +353,29 @@ TASKS["m_step"] = Task(
             "raw-moments",
             "(resp[:, k] * centred.T) @ centred / counts[k]",
             "(resp[:, k] * X.T) @ X / counts[k] - np.outer(mean, mean)",
-            "Far from the origin, E[xxᵀ] - μμᵀ loses all its digits. Subtract the mean first.",
-            "원점에서 멀면 E[xxᵀ] - μμᵀ의 유효 숫자가 모두 사라진다. 평균을 먼저 빼자.",
+            "Far from the origin, products of raw coordinates lose their digits, as in E[xxᵀ] - "
+            "μμᵀ. Subtract the mean from both factors before you multiply.",
+            "원점에서 멀면 E[xxᵀ] - μμᵀ처럼 좌표를 그대로 곱한 식은 유효 숫자를 잃는다. 곱하기 "
+            "전에 두 인수 모두에서 평균을 빼자.",
             only_on="offset",
         ),
         Mistake(
             "ridge",
             "np.array(covs)",
             "np.array(covs) + 1e-6 * np.eye(X.shape[1])",
-            "A constant added to the diagonal or a denominator changes the answer, above all for "
-            "data in small units. Add nothing.",
-            "대각선이나 분모에 상수를 더하면 답이 달라지며, 값이 작은 데이터에서 특히 그렇다. "
-            "아무것도 더하지 말자.",
-            only_on="small",
+            "A constant added to the diagonal changes the answer, above all for data with small "
+            "values. Add nothing.",
+            "대각선에 상수를 더하면 답이 달라지며, 값이 작은 데이터에서 특히 그렇다. 아무것도 "
+            "더하지 말자.",
+        ),
+        Mistake(
+            "padded-counts",
+            "resp.sum(axis=0)",
+            "resp.sum(axis=0) + 1e-10",
+            "A small constant added to N_k pulls the mean towards 0. Far from the origin, that is "
+            "enough to spoil the covariance. N_k is positive, so add nothing.",
+            "N_k에 작은 상수를 더하면 평균이 0 쪽으로 끌려간다. 원점에서 먼 데이터에서는 "
+            "그것만으로도 공분산이 틀어진다. N_k는 양수이므로 아무것도 더하지 말자.",
         ),
     ],
     [
@@ -340,6 +433,32 @@ TASKS["fit"] = Task(
             "The loop stops one cycle short of max_iter.",
             "max_iter보다 한 번 덜 반복한다.",
         ),
+        Mistake(
+            "never-updates",
+            "weights, means, covs = m_step(",
+            "m_step(",
+            "The parameters never change. Keep what the M step returns, and use it in the next E "
+            "step.",
+            "매개변수가 전혀 바뀌지 않는다. M 단계의 결과를 저장해서 다음 E 단계에 써야 한다.",
+        ),
+        Mistake(
+            "returns-the-start",
+            "weights, means, covs = m_step(X, responsibilities(table))\n        table = "
+            "joint_table(X, weights, means, covs)",
+            "table = joint_table(X, *m_step(X, responsibilities(table)))",
+            "The history is right, but you return the starting parameters. Return those of the "
+            "last M step.",
+            "history는 맞지만 시작값을 그대로 반환했다. 마지막 M 단계의 매개변수를 반환해야 한다.",
+        ),
+        Mistake(
+            "stops-early",
+            "< tol",
+            "< tol * abs(history[-2])",
+            "The loop stops while the gain is still above tol. Compare the gain itself with tol, "
+            "without dividing it by the log-likelihood or by N.",
+            "증가량이 아직 tol보다 큰데 멈춘다. 증가량을 로그 가능도나 N으로 나누지 말고 그대로 "
+            "tol과 비교하자.",
+        ),
     ],
     [
         """
@@ -395,10 +514,27 @@ TASKS["tied_covariance"] = Task(
             "raw-moments",
             "sum(scatters)",
             "(X.T @ X - (resp.sum(axis=0) * means.T) @ means)",
-            "Far from the origin, a difference of second moments loses all its digits. Subtract "
-            "the means first.",
-            "원점에서 멀면 2차 적률의 차에서 유효 숫자가 모두 사라진다. 평균을 먼저 빼자.",
+            "Far from the origin, products of raw coordinates lose their digits, as in E[xxᵀ] - "
+            "μμᵀ. Subtract the mean from both factors before you multiply.",
+            "원점에서 멀면 E[xxᵀ] - μμᵀ처럼 좌표를 그대로 곱한 식은 유효 숫자를 잃는다. 곱하기 "
+            "전에 두 인수 모두에서 평균을 빼자.",
             only_on="offset",
+        ),
+        Mistake(
+            "ridge",
+            "/ len(X)",
+            "/ len(X) + 1e-6 * np.eye(X.shape[1])",
+            "A constant added to the diagonal changes the answer, above all for data with small "
+            "values. Add nothing.",
+            "대각선에 상수를 더하면 답이 달라지며, 값이 작은 데이터에서 특히 그렇다. 아무것도 "
+            "더하지 말자.",
+        ),
+        Mistake(
+            "two-components",
+            "sum(scatters)",
+            "sum(scatters[:2])",
+            "Only the first two components are counted. K can be any number.",
+            "처음 두 성분만 더했다. K는 2가 아닐 수도 있다.",
         ),
     ],
     [
@@ -447,6 +583,22 @@ TASKS["component_scales"] = Task(
             "대각합을 맞추는 것으로는 Q가 최대가 되지 않는다. Q를 미분하면 C에 대한 마할라노비스 "
             "거리가 나온다.",
         ),
+        Mistake(
+            "diagonal-only",
+            "np.linalg.inv(shape)",
+            "np.diag(1 / np.diag(shape))",
+            "You use only the diagonal of C. Distances are measured with the inverse of the whole "
+            "matrix.",
+            "C의 대각 원소만 썼다. 거리는 행렬 전체의 역행렬로 잰다.",
+        ),
+        Mistake(
+            "diagonal-of-inverse",
+            "np.linalg.inv(shape)",
+            "np.linalg.inv(shape) * np.eye(D)",
+            "The terms off the diagonal are missing from the quadratic form. For matrices, * "
+            "multiplies entry by entry and @ is the matrix product.",
+            "이차 형식에서 대각선 밖의 항이 빠졌다. 행렬에서 *는 원소별 곱이고 @가 행렬 곱이다.",
+        ),
     ],
     [
         """
@@ -481,15 +633,6 @@ TASKS["add_spike"] = Task(
             "w가 곱해지며, v는 분산이라는 것을 모두 따져 보자.",
         ),
         Mistake(
-            "too-high",
-            "-2 * log_peak / D",
-            "-2 * log_peak",
-            "The spike overshoots. Its height is (2πv) to the power -D/2, and it replaces that "
-            "point's old density; solve for v.",
-            "목표를 넘어섰다. 봉우리의 높이는 2πv의 -D/2제곱이고, 이것이 그 점의 원래 밀도를 "
-            "대신한다. v에 대해 풀어 보자.",
-        ),
-        Mistake(
             "not-a-mixture",
             "return w,",
             "return 1.0,",
@@ -497,6 +640,31 @@ TASKS["add_spike"] = Task(
             "points have no density.",
             "혼합 계수는 0보다 크고 1보다 작아야 하며 분산은 양수여야 한다. 그렇지 않으면 나머지 "
             "점의 밀도가 사라진다.",
+        ),
+        Mistake(
+            "too-high",
+            "log_base[1:]",
+            "log_base",
+            "The spike is on a point but overshoots. Its height is (2πv) to the power -D/2, and w "
+            "times that replaces the point's old density; solve for v.",
+            "성분은 점 위에 있지만 목표를 넘어섰다. 봉우리의 높이는 2πv의 -D/2제곱이고, 여기에 "
+            "w를 곱한 값이 그 점의 원래 밀도를 대신한다. v에 대해 풀어 보자.",
+        ),
+        Mistake(
+            "one-dimension",
+            "-2 * log_peak / D",
+            "-2 * log_peak",
+            "It meets the target only for D = 1. The height of the spike is (2πv) to the power "
+            "-D/2.",
+            "D = 1일 때에만 목표에 맞는다. 봉우리의 높이는 2πv의 -D/2제곱이다.",
+        ),
+        Mistake(
+            "two-dimensions",
+            "-2 * log_peak / D",
+            "-log_peak",
+            "It meets the target only for D = 2. The height of the spike is (2πv) to the power "
+            "-D/2.",
+            "D = 2일 때에만 목표에 맞는다. 봉우리의 높이는 2πv의 -D/2제곱이다.",
         ),
     ],
     [
