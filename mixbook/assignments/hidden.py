@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -100,12 +101,16 @@ class WrongAnswer(NotYet):
         self.failure = failure
 
 
-def check(assignment: str, name: str, namespace: Mapping[str, Any]) -> None:
+def check(assignment: str, name: str, namespace: dict[str, Any]) -> None:
     """Raise `WrongAnswer` unless the function `name` in a test cell's `namespace` is right.
 
     Besides the answers, it reads ``LANGUAGE`` and ``MIXBOOK_SEED`` from the namespace.
     """
-    key = load_key(find_root(), assignment)
-    if failure := judge(key, name, namespace, namespace.get("MIXBOOK_SEED", 0)):
+    key, seed = load_key(find_root(), assignment), namespace.get("MIXBOOK_SEED", 0)
+    failure = judge(key, name, namespace, seed)
+    if failure and key[name].uses:  # one mistake costs one task, so try it with right helpers
+        with patch.dict(namespace, next(trials(key, name, seed)).helpers):
+            failure = judge(key, name, namespace, seed)
+    if failure:
         lang = namespace.get("LANGUAGE")
         raise WrongAnswer(failure, str(lang) if lang in LANGUAGES else "en")
