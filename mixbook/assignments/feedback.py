@@ -1,6 +1,7 @@
 """Telling a student what was off, and on which kind of input, without showing the input."""
 
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
@@ -69,21 +70,22 @@ def _which_inputs(trial: Trial, failed: list[int]) -> list[Sentence]:
             )
         ]
     ordinary = {i: trial.dimensions(i) for i, case in enumerate(trial.cases) if not case.kind}
-    sentences = []
-    if all(index in failed for index in ordinary):
-        sentences.append(("It fails on every ordinary input.", "보통의 입력 모두에서 틀린다."))
-    elif sizes := _shared_by(set(ordinary) - set(failed), ordinary):
-        sentences.append(
-            (
-                f"Of the ordinary inputs, it is right only on those with {sizes}.",
-                f"보통의 입력 가운데 {sizes}인 것에서만 맞는다.",
-            )
+    right = set(ordinary) - set(failed)
+    if not right:
+        where = "It fails on every ordinary input.", "보통의 입력 모두에서 틀린다."
+    elif sizes := _shared_by(right, {i: trial.dimensions(i) for i in (*right, *failed)}):
+        where = (
+            f"Of the ordinary inputs that were tried, only those with {sizes} passed.",
+            f"시험한 보통의 입력 가운데 {sizes}인 것만 통과했다.",
         )
-    if sizes := ", ".join(f"{letter} = {size}" for letter, size in ordinary[failed[0]].items()):
-        sentences.append(
-            (f"The smallest input that fails has {sizes}.", f"틀리는 가장 작은 입력은 {sizes}이다.")
-        )
-    return sentences
+    else:
+        where = "It fails on some ordinary inputs.", "보통의 입력 일부에서 틀린다."
+    sizes = ", ".join(f"{letter} = {size}" for letter, size in ordinary[failed[0]].items())
+    smallest = (
+        f"The smallest that fails has {sizes}.",
+        f"틀리는 것 중 가장 작은 입력은 {sizes}이다.",
+    )
+    return [where, smallest] if sizes else [where]
 
 
 def _shared_by(right: set[int], dimensions: dict[int, dict[str, int]]) -> str:
@@ -93,6 +95,19 @@ def _shared_by(right: set[int], dimensions: dict[int, dict[str, int]]) -> str:
         if size <= 3 and right == {i for i in dimensions if dimensions[i].get(letter) == size}:
             return f"{letter} = {size}"
     return ""
+
+
+def _how_shapes_differ(got: tuple[int, ...], expected: tuple[int, ...]) -> Sentence:
+    # The shape that came is the answer's to choose, and could spell out a hidden input.
+    if not expected:
+        return "should be a single number", "수 하나여야 한다"
+    if len(got) == len(expected) == 1:
+        en, ko = ("long", "길다") if got > expected else ("short", "짧다")
+        return (
+            f"is too {en}: its length should be {expected[0]}",
+            f"너무 {ko}(기대한 길이: {expected[0]})",
+        )
+    return f"should have the shape {expected}", f"모양이 {expected}이어야 한다"
 
 
 def _how_values_differ(got: np.ndarray, expected: np.ndarray) -> Sentence:
@@ -123,11 +138,24 @@ def _what_is_off(trial: Trial, index: int, got: Outcome) -> list[Sentence]:
     if fault == "changed":
         name = trial.parameters[min(got.changed)]
         return [(f"The argument that changes is {name}.", f"바뀌는 인자는 {name}이다.")]
-    if not got.parts or len(got.parts) != len(expected.parts):
+    if got.error:
         return []
+    if not got.parts:
+        return [
+            (
+                "The result is None, or is not made of real numbers. Is a return missing?",
+                "결과가 None이거나 실수로 이루어져 있지 않다. return을 확인하자.",
+            )
+        ]
+    if len(got.parts) != (count := len(expected.parts)):
+        return [(f"It should return {count} values.", f"값 {count}개를 반환해야 한다.")]
+    if count > 1 and any(
+        Outcome(parts).equals(expected) for parts in [*permutations(got.parts)][1:]
+    ):
+        return [("The returned values are in the wrong order.", "반환값의 순서가 다르다.")]
     for position, (mine, right) in enumerate(zip(got.parts, expected.parts, strict=True)):
         if fault == "shape" and mine.shape != right.shape:
-            en, ko = f"should have the shape {right.shape}", f"모양이 {right.shape}이어야 한다"
+            en, ko = _how_shapes_differ(mine.shape, right.shape)
         elif fault == "not-finite" and not np.isfinite(mine).all():
             en, ko = "is not finite", "유한하지 않다"
         elif fault == "value" and not trial.task.view and not close(mine, right).all():
@@ -137,7 +165,7 @@ def _what_is_off(trial: Trial, index: int, got: Outcome) -> list[Sentence]:
         if not trial.several:
             what = "the result", "결과는"
         else:
-            what = f"returned value {position + 1}", f"{position + 1}번째 반환값은"
+            what = f"returned value {position + 1}", f"반환값 {position + 1}번은"
         return [(f"On one such input, {what[0]} {en}.", f"그런 입력 하나에서 {what[1]} {ko}.")]
     return []
 

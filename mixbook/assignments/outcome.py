@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mixbook.assignments.rules import changed_arguments
+from mixbook.assignments.visible import real_array
 
 TOLERANCE = 1e-6
 
@@ -36,11 +37,10 @@ class Outcome:
     def of(cls, result: Any, several: bool) -> "Outcome":
         """Reduce a result to plain arrays; there are none if it is not made of real numbers."""
         values = result if several and isinstance(result, tuple | list) else [result]
-        try:
-            arrays = [np.asarray(value) for value in values]
-            parts = tuple(array.astype(float, casting="same_kind") for array in arrays)
-        except (TypeError, ValueError):
+        arrays = [array for array in map(real_array, values) if array is not None]
+        if len(arrays) < len(values):
             return cls()
+        parts = tuple(array.astype(float) for array in arrays)
         others = (
             i for i, array in enumerate(arrays) if array.size and array.dtype.kind not in "iu"
         )

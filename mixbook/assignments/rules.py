@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mixbook.assignments.language import tr
-from mixbook.assignments.visible import NotYet
+from mixbook.assignments.visible import NotYet, real_array
 
 # This code shares its names with the student's. So it imports modules inside the functions, and
 # avoids `any`, `max` and the like, which `from numpy import *` replaces.
@@ -115,9 +115,11 @@ def _call_by_the_rules(answer: Callable, arguments: tuple, keywords: dict) -> An
 
 
 def _require_integers(result: Any, positions: Sequence[int]) -> None:
-    values = result if isinstance(result, tuple) else (result,)
-    for value in (values[position] for position in positions if position < len(values)):
-        if np.size(value) and (kind := np.asarray(value).dtype).kind in "fb":
+    # A list of arrays may stand for a tuple; a list of numbers is one value.
+    is_several = isinstance(result, tuple | list) and len(result) and np.ndim(result[0])
+    values = result if is_several or isinstance(result, tuple) else (result,)
+    for value in (real_array(values[i]) for i in positions if i < len(values)):
+        if value is not None and value.size and (kind := value.dtype).kind in "fb":
             raise NotYet(
                 tr(
                     f"The task asks for integers, but these have the type {kind}:\n{value}",
@@ -147,13 +149,14 @@ def checking(name: str, namespace: dict, integers: Sequence[int] = ()) -> Iterat
         for position in changed_arguments(arguments, given):
             raise NotYet(
                 tr(
-                    f"{name} overwrites its argument number {position + 1}. Work on a copy; "
-                    "a -= b changes a, while a = a - b makes a new array.",
-                    f"{name} 함수가 {position + 1}번째 인자를 덮어쓴다. 복사본으로 계산하자. "
-                    "a -= b는 a를 바꾸지만 a = a - b는 새 배열을 만든다.",
+                    f"{name}, or a function that it calls, overwrites argument {position + 1}. "
+                    "Work on a copy; a -= b changes a, while a = a - b makes a new array.",
+                    f"{name} 함수 또는 그 안에서 부르는 함수가 {position + 1}번 인자를 덮어쓴다. "
+                    "복사본으로 계산하자. a -= b는 a를 바꾸지만 a = a - b는 새 배열을 만든다.",
                 )
             )
-        _require_integers(result, integers)
+        if integers:
+            _require_integers(result, integers)
         return result
 
     namespace[name] = checked

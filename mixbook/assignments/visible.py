@@ -15,6 +15,19 @@ class NotYet(AssertionError):
         return [f"✗ {self}"]
 
 
+def real_array(value: Any) -> np.ndarray | None:
+    """Return `value` as an array of real numbers, whatever held them, or None if it is not one."""
+    try:
+        array = np.asarray(value)
+        if array.dtype == object:
+            numbers = [x if isinstance(x, int | np.integer) else float(x) for x in array.flat]
+            array = np.reshape(numbers, array.shape)
+        array = np.real_if_close(array)
+    except (TypeError, ValueError):
+        return None
+    return array if array.dtype.kind in "biuf" else None
+
+
 def _difference(got: Any, expected: Any, within: float = 1e-6) -> str:
     """Say how `got` differs from `expected`, or return "" if it does not."""
     if got is None:
@@ -25,13 +38,13 @@ def _difference(got: Any, expected: Any, within: float = 1e-6) -> str:
             return tr(f"Return a tuple of {count} values.", f"값 {count}개의 튜플을 반환해야 한다.")
         for number, pair in enumerate(zip(got, expected, strict=True), start=1):
             if fault := _difference(pair[0], pair[1], within):
-                return tr(f"Returned value {number}: ", f"{number}번째 반환값: ") + fault
+                return tr(f"Returned value {number}: ", f"반환값 {number}번: ") + fault
         return ""
-    try:
-        got = np.asarray(got, dtype=float)
-    except (TypeError, ValueError):
-        return tr("This is not a number or an array of numbers.", "수나 수의 배열이 아니다.")
-    expected = np.asarray(expected, dtype=float)
+    if (got := real_array(got)) is None:
+        return tr("This is not a real number or an array of them.", "실수나 실수의 배열이 아니다.")
+    if expected is True and not got.all():
+        return tr("This does not hold for your answer.", "작성한 답에서는 이것이 성립하지 않는다.")
+    got, expected = got.astype(float), np.asarray(expected, dtype=float)
     if got.shape != expected.shape:
         return tr(
             f"The shape is {got.shape} and should be {expected.shape}.",

@@ -62,9 +62,12 @@ def test_a_hint_needs_the_mistakes_behaviour_on_every_input(code, hint):
 @pytest.mark.parametrize(
     ("code", "english", "korean"),
     [
-        ("X[:, [0, 1]].var(0)", "right only on those with D = 2", "D = 2인 것에서만"),
+        ("X[:, [0, 1]].var(0)", "only those with D = 2 passed", "D = 2인 것만"),
         ("X[:, [0, 1]].var(0)", "fails has N = 5, D = 3", "N = 5, D = 3"),
-        ("X[:, [0, 1]].var(0)", "value 2 should have the shape (3,)", "모양이 (3,)"),
+        ("X[:, [0, 1]].var(0)", "2 is too short: its length should be 3", "너무 짧다"),
+        ("X.var(0)[None]", "value 2 should have the shape (2,)", "모양이 (2,)"),
+        ("None", "Is a return missing?", "return을 확인"),
+        ("X.var(0), 1", "should return 2 values", "값 2개"),
         ("X.clip(max=1e6).var(0)", "fails on these: distant data.", "먼 데이터"),
         ("X.var(0) + 1e-9", "fails on these: tiny data.", "작은 데이터"),
         ("-X.var(0)", "wrong sign", "부호"),
@@ -82,6 +85,12 @@ def test_a_hint_needs_the_mistakes_behaviour_on_every_input(code, hint):
 def test_feedback_names_the_input_and_what_was_off(code, english, korean):
     failure = judge(KEY, "spread", answer(code), 0)
     assert english in failure.message("en") and korean in failure.message("ko")
+
+
+def test_exchanged_results_are_named():
+    solution = answer(VARIANCE)["spread"]
+    failure = judge(KEY, "spread", {"spread": lambda X: solution(X)[::-1]}, 0)
+    assert "in the wrong order" in failure.message("en")
 
 
 def test_a_row_number_must_be_an_integer():

@@ -2,12 +2,20 @@
 
 import sys
 import textwrap
+from contextlib import nullcontext
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from mixbook.assignments.outcome import Outcome
 from mixbook.assignments.release import student_notebook
+from mixbook.assignments.rules import checking
 from mixbook.assignments.source import graded_cells
+from mixbook.assignments.visible import check
+from mixbook.grading.sandbox.inside import wire
 
 SETUP = graded_cells(student_notebook(Path(__file__).parents[2], "k-means", "en"))["setup"].source
 
@@ -29,7 +37,7 @@ def run(body, before="", integers=(), seconds=5):
 @pytest.mark.parametrize(
     ("before", "body", "words"),
     [
-        ("", "x *= 2\nreturn x", "overwrites its argument number 1"),
+        ("", "x *= 2\nreturn x", "overwrites argument 1"),
         ("", "x.shape = 3, 1\nreturn 2 * x[:, 0]", "overwrites|deprecated"),
         ("", "from scipy.special import xlogy\nreturn xlogy(2 * x, np.e)", "double uses scipy"),
         ("from scipy.special import xlogy as f", "return f(2 * x, np.e)", "uses scipy"),
@@ -77,6 +85,30 @@ def test_floats_are_refused_only_where_integers_are_due():
 )
 def test_honest_work_passes(before, body):
     run(body, before)
+
+
+def test_a_list_may_stand_for_a_tuple_of_labels_and_distances():
+    notebook = {"assign": lambda: [np.arange(2), np.ones(2)]}
+    with checking("assign", notebook, integers=[0]):
+        check("Both", notebook["assign"](), ([0, 1], [1, 1]))
+
+
+@pytest.mark.parametrize(
+    ("result", "is_real"),
+    [
+        (np.array([0.5, 2], dtype=object), True),
+        ([Fraction(1, 2), Decimal(2)], True),
+        (np.array([0.5, 2], dtype=complex), True),
+        ([0.5, 2 + 1j], False),
+        (["0.5", "2"], False),
+        (np.array([0.5, None]), False),
+    ],
+)
+def test_the_checks_and_the_grader_agree_on_what_is_a_number(result, is_real):
+    assert Outcome.of(wire.unpack(wire.pack(result)), False).is_sound == is_real
+    assert Outcome.of(result, False).is_sound == is_real
+    with nullcontext() if is_real else pytest.raises(AssertionError, match="not a real number"):
+        check("A half and two", result, [0.5, 2])
 
 
 def test_other_warnings_still_reach_the_student():
