@@ -123,7 +123,8 @@ class Result:
     the stored work that counts, which the members of a group share. `remarks` is the student's
     prose outside the written answers, and `is_flagged` is the marker's own reminder. `members`
     is everyone who gets this grade. `counts` is false for work that was dropped or replaced, and
-    `replaced_by` then identifies the work that counts instead, if any does.
+    `replaced_by` then identifies the work that counts instead, if any does. `group` names the
+    group whose work this is, if it is a group's.
     """
 
     student: Student
@@ -140,6 +141,7 @@ class Result:
     members: tuple[Student, ...] = ()
     counts: bool = True
     replaced_by: str = ""
+    group: str = ""
 
     @property
     def parts(self) -> tuple[TaskResult | WrittenAnswer, ...]:
