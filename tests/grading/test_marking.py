@@ -234,6 +234,8 @@ def test_a_tab_on_replaced_work_says_so_and_its_mark_needs_confirming(
     with page.expect_navigation():
         click(page, "Open the work that counts")
     expect(page.locator(".answer")).to_have_text("A better proof.")
+    expect(page.locator("#whole-notes")).to_contain_text("has changed")
     click(page, "Confirm it")
     expect(page.locator(".stale")).to_have_count(0)
+    expect(page.locator("#whole-notes")).not_to_contain_text("has changed")
     assert mark_of(out) == Mark(5)

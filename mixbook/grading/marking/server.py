@@ -100,7 +100,8 @@ def create_app(root: Path, out: Path, token: str) -> Flask:
     def standing(result: Result) -> dict[str, Any]:
         """Return what a page shows of the whole submission, which a save may have changed."""
         summary = page("summary.html", result=result, grade=Grade.of(result, outline))
-        return {"summary": summary, "replaced": _replacement(result)}
+        notes = page("notes.html", result=result)
+        return {"summary": summary, "notes": notes, "replaced": _replacement(result)}
 
     @app.get("/")
     def class_page() -> str:

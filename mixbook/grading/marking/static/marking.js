@@ -59,6 +59,7 @@ class Saved {
   succeed(reply) {
     this.forgetFailure();
     document.getElementById("whole-summary").innerHTML = reply.summary;
+    document.getElementById("whole-notes").innerHTML = reply.notes;
     const { message, address, link } = reply.replaced;
     if (message && replaced.hidden) replacedAt = Date.now();
     replaced.hidden = !message;
