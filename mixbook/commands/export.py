@@ -7,6 +7,7 @@ from pathlib import Path
 from mixbook.commands import reporting
 from mixbook.course import CourseError, find_root
 from mixbook.grading.records import decisions
+from mixbook.grading.records.attribution import people_of
 from mixbook.grading.records.folder import open_folder, refresh
 from mixbook.grading.records.history import History
 from mixbook.grading.records.store import Store, locked
@@ -63,7 +64,10 @@ def run(arguments: Namespace) -> None:
                 f"grading in {store.out} has not finished; run mixbook grade again to resume"
             )
         history = History.load(store)
+        before = people_of(store, history)
         notices = reporting.amend(arguments, store, history)
         _decide(arguments, store, history)
         history.save(store)
-        reporting.report(find_root(), store, refresh(store, history), notices)
+        term = refresh(store, history)
+        notices += reporting.moves(store, before, term, unmarked=bool(arguments.match))
+        reporting.report(find_root(), store, term, notices)

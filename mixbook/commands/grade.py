@@ -11,11 +11,12 @@ from mixbook.course import CourseError, find_root
 from mixbook.grading.engine import grade_class
 from mixbook.grading.intake.collect import collect
 from mixbook.grading.intake.roster import read_roster
+from mixbook.grading.records.attribution import people_of
 from mixbook.grading.records.folder import prepare
 from mixbook.grading.records.history import History
 from mixbook.grading.records.results import Result, Status
 from mixbook.grading.records.store import Store, graded_assignments, locked
-from mixbook.grading.reports.ledger import change_notice
+from mixbook.grading.reports.ledger import change_notice, undated_notices
 from mixbook.grading.sandbox.confinement import Confinement
 
 WRITTEN_FOLDERS = (".work", "submitted", "records", "verdicts", "feedback")
@@ -78,6 +79,7 @@ def run(arguments: Namespace) -> None:
         if graded_assignments(out):
             prepare(store)
         history = History.load(store)
+        before = people_of(store, history)
         roster = given or history.read_roster(store)
         senders = {arrival.owner.label for _, arrival in history.arrivals()}
         shutil.rmtree(work, ignore_errors=True)
@@ -102,6 +104,7 @@ def run(arguments: Namespace) -> None:
         for student, change in term.changes():
             if change.run == this_run:
                 reporting.say(change_notice(change, [student.id]))
+        notices += [*undated_notices(term), *reporting.moves(store, before, term, unmarked=False)]
         counts = reporting.report(root, store, term, notices)
     if counts[Status.FAILED]:
         raise CourseError("the grader failed on some work; the same command tries it again")

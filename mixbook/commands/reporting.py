@@ -4,16 +4,20 @@ import math
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from mixbook.course import CourseError
 from mixbook.grading.records import decisions
+from mixbook.grading.records.attribution import Person
 from mixbook.grading.records.folder import read_results
+from mixbook.grading.records.gradebook import transaction
 from mixbook.grading.records.history import History
 from mixbook.grading.records.results import Status
 from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Term
 from mixbook.grading.reports.canvas_column import find_column
+from mixbook.grading.reports.ledger import move_notices
 from mixbook.grading.reports.publish import publish
 
 
@@ -56,6 +60,13 @@ def amend(arguments: Namespace, store: Store, history: History) -> list[str]:
     if arguments.group_work and not any(r.group for r in history.read_roster(store).rows.values()):
         raise CourseError("--group-work needs a roster with a column headed 'group'")
     return notices
+
+
+def moves(store: Store, before: Mapping[str, Person], term: Term, unmarked: bool) -> list[str]:
+    """Return what to say of the marked work, or of any work, that has gone to other students."""
+    with transaction(store) as gradebook:
+        submissions = term.summaries if unmarked else gradebook.marked()
+    return list(dict.fromkeys(move_notices(before, term, submissions)))
 
 
 def report(root: Path, store: Store, term: Term, notices: list[str]) -> Counter[Status]:

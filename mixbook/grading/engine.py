@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from mixbook.course import CourseError
 from mixbook.grading.intake.attempts import Attempt, NotGraded, choose
 from mixbook.grading.judging.assignment import Assignment, load_assignment
 from mixbook.grading.judging.verdicts import judge_attempt
-from mixbook.grading.records.attribution import attribute
+from mixbook.grading.records.attribution import people_of
 from mixbook.grading.records.folder import prepare, refresh
 from mixbook.grading.records.history import Arrival, History
 from mixbook.grading.records.results import Result, Status, Student, Submission, WrittenAnswer
@@ -112,10 +113,19 @@ class Judge:
                 yield from finished()
 
 
-def _students(store: Store, history: History) -> dict[str, Student]:
-    """Return a student for each submission, to name in the lines of progress."""
-    people = attribute(history, history.read_roster(store), store.assignment).people.values()
-    return {sent.arrival.submission: person.student for person in people for sent in person.sent}
+def _labels(store: Store, history: History) -> dict[str, str]:
+    """Return what to call each submission in the lines of progress."""
+    owners: dict[str, dict[str, str]] = defaultdict(dict)
+    for key, person in people_of(store, history).items():
+        for sent in person.sent:
+            owners[sent.arrival.submission][key] = person.group or key
+    labels = {}
+    for _, arrival in history.arrivals():
+        found = owners[arrival.submission] or {arrival.owner.label: ""}
+        label = ", ".join(dict.fromkeys(found.values() if len(found) > 1 else found))
+        kept = " (the copy that an earlier version kept)" * arrival.is_migrated
+        labels[arrival.submission] = label + kept
+    return labels
 
 
 def grade_class(
@@ -149,7 +159,8 @@ def grade_class(
     confinement
         The limits on students' code.
     progress
-        Called with the number judged, the number to judge and each unmarked result.
+        Called with the number judged, the number to judge and each unmarked result, whose
+        student is only a label.
     """
     assignment, store = load_assignment(root, name), Store(out, name)
     confinement = replace(confinement, private=(*confinement.private, root, out))
@@ -165,13 +176,13 @@ def grade_class(
 
         judge = Judge(assignment, store, confinement, _method(assignment, confinement))
         kept = {a.submission: a for n, a in history.arrivals() if not history.is_dropped(n, a)}
-        due, students = list(filter(judge.is_due, kept.values())), _students(store, history)
+        due, labels = list(filter(judge.is_due, kept.values())), _labels(store, history)
         verdicts = judge.verdicts(due, jobs or os.cpu_count() or 1)
         for done, (arrival, verdict) in enumerate(verdicts, start=1):
             earlier = load_verdict(store, arrival.submission)
             save_verdict(store, arrival.submission, verdict.following(earlier, state.runs))
             if progress:
-                student = students.get(arrival.submission, Student(arrival.owner.label))
+                student = Student(labels[arrival.submission])
                 progress(done, len(due), replace(verdict.result, student=student))
         term = refresh(store, history)
         store.set_state(replace(state, finished=True, runs=state.runs + 1))

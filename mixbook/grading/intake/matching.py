@@ -146,14 +146,23 @@ class Matcher:
             return by_name or {key for key in unnumbered if not self.roster[key].number}
         return (by_id & by_name) or (by_id | by_name)
 
-    def former(self, student: Owner) -> str | None:
-        """Return the present id of a student whom an earlier roster had given this id and name."""
+    def mentioned(self, owner: Owner) -> set[str]:
+        """Return the students whose names are only a part of an owner's: too little for a match."""
+        text = "".join(words(owner.name or owner.label))
+        pieces = (text[i:j] for i in range(len(text)) for j in range(i + 3, len(text) + 1))
+        return {key for piece in pieces for key in self._find("name", piece)}
+
+    def former(self, student: Owner) -> set[str]:
+        """Return who could be the student to whom an earlier roster gave this id and name.
+
+        If the id and the name are now two students', only an LMS's account says which was meant.
+        """
         row = self.roster.get(student.label)
         is_same = row and row.name in ("", student.name) and row.lms_id in ("", student.lms_id)
         keys = {student.label} if is_same else self.candidates(student)
-        if not (keys or student.lms_id):
-            keys = self.candidates(Owner(student.label))
-        return min(keys) if len(keys) == 1 else None
+        if is_same or student.lms_id:
+            return keys
+        return keys | {student.label} if row else keys or self.candidates(Owner(student.label))
 
     def match(self, owners: Collection[Owner]) -> dict[Owner, str]:
         """Return the roster's id for each owner in one download who is certain."""

@@ -30,7 +30,7 @@ COPY = re.compile(
 COMMON = re.compile(
     r"(hw|homework|assignment|lab|ps|v|untitled|notebook|draft|final|copy|submissions?|submitted"
     r"|helpers?|utils?|solutions?|attempt|old|new|late|resubmissions?|backup|class|students|downloads?"
-    r"|과제|숙제|제출물?|최종|수정)\d{0,2}"
+    r"|revised|corrected|updated|fixed|과제|숙제|제출물|(재?제출|최종|수정|완성)본?)\d{0,2}"
 )
 # A loose file of these kinds is somebody's work in the wrong form; a table or a README is not.
 HANDED_IN = re.compile(

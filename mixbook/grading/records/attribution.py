@@ -18,6 +18,7 @@ from mixbook.grading.intake.roster import Roster, safe_id
 from mixbook.grading.records.history import History
 from mixbook.grading.records.results import Student
 from mixbook.grading.records.senders import Sender, Sent, after_renaming, with_senders
+from mixbook.grading.records.store import Store
 
 STATE_MEMBERS = "give a roster with a group column"
 
@@ -28,6 +29,7 @@ class Person:
 
     `is_unknown` says that no LMS may be given this grade, since it could reach the wrong student.
     `possible_group` is the name, not the student's own, under which their account sent work.
+    `may_be` has the students of the roster whose work a row outside it could hold.
     """
 
     student: Student
@@ -36,6 +38,8 @@ class Person:
     notes: list[str] = field(default_factory=list)
     is_unknown: bool = False
     possible_group: str = ""
+    group: str = ""
+    may_be: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -54,7 +58,10 @@ def _certain(everything: Sequence[Sent], matcher: Matcher) -> dict[Sender, str]:
         senders = [sent.sender for sent in batch if not matcher.members(sent.sender.owner)]
         keys = matcher.match([each.owner for each in senders if not each.is_migrated])
         for sender in senders:
-            key = matcher.former(sender.owner) if sender.is_migrated else keys.get(sender.owner)
+            key = keys.get(sender.owner)
+            if sender.is_migrated:
+                former = matcher.former(sender.owner)
+                key = former.pop() if len(former) == 1 else None
             if key:
                 found.setdefault(sender, key)
             else:
@@ -88,6 +95,8 @@ def _doubt(owner: Owner, matcher: Matcher) -> str:
         return "may be Canvas's test student"
     if matcher.roster and is_participant(owner.lms_id):
         return f"not in the roster; if it is a group, its members are unknown: {STATE_MEMBERS}"
+    if keys := matcher.mentioned(owner):
+        return f"not in the roster, but has the name of {' or '.join(sorted(keys))} in it"
     if matcher.roster:
         return "not in the roster"
     if not (owner.lms_id or telling_words(owner.label, matcher.assignment)):
@@ -101,14 +110,29 @@ class _Class:
     def __init__(self, history: History, matcher: Matcher) -> None:
         self.history, self.matcher, self.roster = history, matcher, matcher.roster
         rows = self.roster.items()
-        self.people = {key: Person(Student(key, row.name, row.lms_id)) for key, row in rows}
+        self.people = {
+            key: Person(Student(key, row.name, row.lms_id), group=row.group) for key, row in rows
+        }
         self.taken = {key.casefold() for key in self.people}
         self.unlisted: dict[str, Person] = {}
 
+    def target(self, sender: Sender) -> Owner | None:
+        """Return whom the instructor has named for a sender."""
+        return self.history.matched.get(sender.full_key) or self.history.matched.get(sender.key)
+
+    def torn(self, sender: Sender) -> set[str]:
+        """Return the students between whom the roster divides an earlier roster's id and name."""
+        owner = self.target(sender) or (sender.owner if sender.is_migrated else None)
+        keys = self.matcher.former(owner) if owner else set()
+        return keys if owner and len(keys) > 1 and owner.label in keys else set()
+
     def listed(self, sender: Sender, certain: dict[Sender, str]) -> set[str]:
         """Return the students of the roster who get a sender's grade."""
-        if target := self.history.matched.get(sender.key):
-            keys = {target} if target in self.roster else self.matcher.group(target)
+        if target := self.target(sender):
+            is_group = not target.name and target.label not in self.roster
+            keys = self.matcher.former(target)
+            members = self.matcher.group(target.label) if is_group else set()
+            keys = members or (keys if len(keys) == 1 else set())
         else:
             keys = {certain[sender]} if sender in certain else self.matcher.members(sender.owner)
         if self.history.group_work:
@@ -117,10 +141,13 @@ class _Class:
 
     def own_row(self, sender: Sender) -> Person:
         """Return the row of a sender who is not surely in the roster."""
-        target = self.history.matched.get(sender.key)
-        owner = Owner(target) if target else sender.owner
+        target, torn = self.target(sender), self.torn(sender)
+        owner = target or sender.owner
         # A Canvas account keeps its id when its name changes.
-        names = [target or sender.key, *[f"/{owner.lms_id}"] * owner.lms_id.isdigit()]
+        names = [target.label if target else sender.key]
+        names += [f"/{owner.lms_id}"] * owner.lms_id.isdigit()
+        if torn:
+            names = [f"/{sender.full_key}"]
         person = next(filter(None, map(self.unlisted.get, names)), None)
         if not person:
             base = safe_id(owner.label) or "_"
@@ -131,7 +158,14 @@ class _Class:
             person.notes += filter(None, [_doubt(owner, self.matcher)])
             is_stranger = self.roster and not self.matcher.candidates(owner)
             may_be_group = is_participant(owner.lms_id) and bool(is_stranger)
-            person.is_unknown = may_be_group or is_anonymous(owner)
+            person.is_unknown = may_be_group or is_anonymous(owner) or bool(torn)
+            person.may_be = torn or self.matcher.candidates(sender.owner)
+            if torn:
+                person.notes = [
+                    f"was given to {owner.label} ({owner.name}) under an earlier roster, and may "
+                    f"be {' or '.join(sorted(torn))}; export with --match {key}=STUDENT"
+                    + ("" if target else ", or grade its download again")
+                ]
         self.unlisted |= dict.fromkeys(names, person)
         return person
 
@@ -155,7 +189,7 @@ class _Class:
         """Tell each student's row of work that may be theirs."""
         for key, person in self.people.items():
             if key not in self.roster and person.sent:
-                for other in self.matcher.candidates(person.sent[0].sender.owner):
+                for other in person.may_be:
                     self.people[other].notes.append(f"the submission {key} may be this student's")
         senders: dict[str, list[str]] = defaultdict(list)
         for key, row in self.roster.items():
@@ -189,7 +223,7 @@ def attribute(history: History, roster: Roster, assignment: str) -> Attribution:
     )
     certain = _certain(everything, matcher) | certain
     listed = {sent.sender: rows.listed(sent.sender, certain) for sent in everything}
-    placed = {sender for sender, keys in listed.items() if keys or sender.key in history.matched}
+    placed = {sender for sender, keys in listed.items() if keys or rows.target(sender)}
     for sent in after_renaming(everything, matcher, placed):
         sender = sent.sender
         people = [rows.people[key] for key in listed[sender]] or [rows.own_row(sender)]
@@ -198,9 +232,15 @@ def attribute(history: History, roster: Roster, assignment: str) -> Attribution:
                 person.dropped.append(sent)
                 continue
             person.sent.append(sent)
+            person.group = matcher.team(sender.owner) or person.group
             is_alone = len(people) == 1 and not matcher.members(sender.owner)
             if is_alone or certain.get(sender) == person.student.id:
                 rows.describe(person, sender)
     rows.add_notes()
     everyone = sorted(rows.people.items())
     return Attribution({k: p for k, p in everyone if p.sent or k in roster.rows}, tests)
+
+
+def people_of(store: Store, history: History) -> dict[str, Person]:
+    """Return the class by the stored roster."""
+    return attribute(history, history.read_roster(store), store.assignment).people

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mixbook.course import CourseError
 from mixbook.grading.intake.matching import Matcher
+from mixbook.grading.intake.owners import Owner
 from mixbook.grading.intake.roster import Roster, read_roster
 from mixbook.grading.records.attribution import Person, attribute
 from mixbook.grading.records.history import History
@@ -73,5 +74,11 @@ def match(term: Term, assignment: str, row: str, student: str) -> None:
     everything = (sent for person in term.people.values() for sent in person.sent)
     named = [sent for sent in everything if sent.sender.owner.label == row]
     is_row = row in term.people and term.people[row].sent
+    target = Owner(student)
+    if listed := rows.get(student):
+        target = Owner(student, listed.name, listed.lms_id)
+    matcher, matched = Matcher(term.roster, assignment), term.history.matched
     for sent in _person(term, row).sent if is_row or not named else named:
-        term.history.matched[sent.sender.key] = student
+        sender = sent.sender
+        is_torn = sender.full_key in matched or len(matcher.former(sender.owner)) > 1
+        matched[sender.full_key if is_torn else sender.key] = target

@@ -77,7 +77,8 @@ def _marked(result: Result, marks: dict[str, Mark]) -> Result:
     notes = list(result.notes)
     for part in result.parts:
         if part.mark.is_stale:
-            notes.append(f"{part.name} has changed since it was marked; the mark was kept")
+            doubt = part.mark.doubt or "has changed since it was marked; the mark was kept"
+            notes.append(f"{part.name} {doubt}")
         if part.mark.score is not None and not 0 <= part.mark.score <= part.points:
             notes.append(f"{part.name} was marked {part.mark.score:g} out of {part.points:g}")
     notes += ["flagged by the marker"] * result.is_flagged
@@ -102,6 +103,7 @@ def _result(store: Store, gradebook: Gradebook, record: Record) -> Result:
         is_flagged=gradebook.is_flagged(submission),
         members=members,
         counts=bool(members),
+        group=record.group if len(members) > 1 else "",
     )
     return _marked(result, gradebook.marks(submission))
 

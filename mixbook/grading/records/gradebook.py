@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
@@ -21,6 +22,11 @@ def _record(text: str) -> Record:
     data = json.loads(text)
     typed = {"student": Student(**data["student"]), "status": Status(data["status"])}
     return Record(**data | typed | {"notes": tuple(data["notes"])})
+
+
+def _points(mark: Mark) -> str:
+    score = "no score" if mark.score is None else f"{mark.score:g}"
+    return score + (f" with {mark.extra_credit:g} extra" if mark.extra_credit else "")
 
 
 class Gradebook:
@@ -75,18 +81,25 @@ class Gradebook:
         return {name: Part(*each) for name, each in stored.items()}
 
     def marks(self, submission: str) -> dict[str, Mark]:
-        """Return each part's last mark on this very answer, or else its last on any, as stale."""
+        """Return each part's last mark on this very answer, or else its last on any, as stale.
+
+        It is also stale if work that was marked as different students' has since been joined.
+        """
         saved = self.db.execute(
-            "SELECT source, part, score, extra_credit, comment, is_stale FROM mixbook_source AS s "
-            "JOIN mixbook_mark AS m ON m.submission = source WHERE s.submission = ? "
-            "ORDER BY number",
+            "SELECT source, number, part, score, extra_credit, comment, is_stale "
+            "FROM mixbook_source AS s JOIN mixbook_mark AS m ON m.submission = source "
+            "WHERE s.submission = ? ORDER BY number",
             (submission,),
         ).fetchall()
         answers = {each: self.parts(each) for each in {submission, *(row[0] for row in saved)}}
         marks: dict[str, Mark] = {}
         fitting = set()
-        for source, name, score, extra_credit, comment, is_stale in saved:
+        rivals: dict[str, dict[str, Mark]] = defaultdict(dict)
+        for source, number, name, score, extra_credit, comment, is_stale in saved:
             mark = Mark(score, extra_credit or 0.0, comment or "")
+            for seen in self._column("SELECT source FROM mixbook_seen WHERE number = ?", number):
+                rivals[name].pop(seen, None)
+            rivals[name][source] = mark
             own, theirs = answers[submission].get(name), answers[source].get(name)
             if own and theirs and own.answer == theirs.answer:
                 marks[name] = replace(mark, is_stale=bool(is_stale))
@@ -94,8 +107,25 @@ class Gradebook:
             elif name not in fitting:
                 marks[name] = replace(mark, is_stale=mark != Mark())
             elif is_stale:
-                marks[name] = replace(marks[name], is_stale=True)
+                doubt = (
+                    "was also marked later, in a tab that showed replaced work; "
+                    f"that mark is not used ({_points(mark)}, comment: {mark.comment or 'none'})"
+                )
+                marks[name] = replace(marks[name], is_stale=True, doubt=doubt)
+        for name, last in rivals.items():
+            scored = (each for each in last.values() if each.score is not None or each.extra_credit)
+            given = dict.fromkeys(map(_points, (*scored, marks[name])))
+            if len(last) > 1 and len(given) > 1:
+                doubt = (
+                    f"was marked separately ({' and '.join(given)}) before the work was joined; "
+                    "save the mark that should count"
+                )
+                marks[name] = replace(marks[name], is_stale=True, doubt=doubt)
         return marks
+
+    def marked(self) -> set[str]:
+        """Return the submissions on which a mark has been saved."""
+        return set(self._column("SELECT submission FROM mixbook_mark"))
 
     def is_flagged(self, submission: str) -> bool:
         """Whether the marker's flag is up."""

@@ -88,7 +88,8 @@ class History:
     chosen
         For each choice of the work that counts, the submission and the last batch.
     matched
-        The student or group that the instructor has named for each sender.
+        The student or group that the instructor has named for each sender, as the roster then
+        had them.
     group_work, canvas_column, lms_max
         The options of those names.
     """
@@ -97,7 +98,7 @@ class History:
     roster: str = ""
     dropped: dict[str, int] = field(default_factory=dict)
     chosen: list[tuple[str, int]] = field(default_factory=list)
-    matched: dict[str, str] = field(default_factory=dict)
+    matched: dict[str, Owner] = field(default_factory=dict)
     group_work: bool = False
     canvas_column: str = ""
     lms_max: float | None = None
@@ -111,7 +112,8 @@ class History:
             for each in data.get("batches", ())
         ]
         chosen = [(submission, last) for submission, last in data.get("chosen", ())]
-        return cls(**data | {"batches": batches, "chosen": chosen})
+        matched = {key: Owner(**each) for key, each in data.get("matched", {}).items()}
+        return cls(**data | {"batches": batches, "chosen": chosen, "matched": matched})
 
     def save(self, store: Store) -> None:
         """Replace the stored history in one step."""

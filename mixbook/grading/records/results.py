@@ -1,6 +1,6 @@
 """What passes between collecting, judging and reporting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -61,12 +61,14 @@ class Mark:
     """What a person has entered for one task or written answer.
 
     `is_stale` says that the answer has changed since, so that the mark needs another look.
+    If it needs one for another reason, `doubt` gives that, in words to follow the part's name.
     """
 
     score: float | None = None
     extra_credit: float = 0.0
     comment: str = ""
     is_stale: bool = False
+    doubt: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ CREATE TABLE mixbook_mark (
     is_stale INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX mixbook_mark_submission ON mixbook_mark (submission);
+-- The submissions whose marks a mark replaced: those that were one person's when it was saved.
+CREATE TABLE mixbook_seen (number INTEGER, source TEXT, PRIMARY KEY (number, source));
 CREATE TABLE mixbook_flag (
     number INTEGER PRIMARY KEY,
     submission TEXT NOT NULL,
@@ -40,6 +42,12 @@ CREATE TABLE mixbook_shown (
 );
 CREATE INDEX mixbook_shown_part ON mixbook_shown (submission, part);
 CREATE INDEX mixbook_shown_notebook ON mixbook_shown (notebook);
+
+CREATE TRIGGER mixbook_saved AFTER INSERT ON mixbook_mark
+BEGIN
+    INSERT INTO mixbook_seen
+    SELECT NEW.number, source FROM mixbook_source WHERE submission = NEW.submission;
+END;
 
 -- A change through nbgrader's API is a saved mark, and shows for every member of a group.
 -- mixbook itself only replaces nbgrader's rows, which does not set these off.

@@ -32,6 +32,11 @@ class Sender:
         return cls(key, owner, arrival.is_migrated)
 
     @property
+    def full_key(self) -> str:
+        """A key that tells migrated work from whatever comes later under the same id."""
+        return f"{self.key}/{self.owner.name}" if self.is_migrated else self.key
+
+    @property
     def is_nameless(self) -> bool:
         """Whether the name says nothing of who this is."""
         return self.key != self.owner.label or is_anonymous(self.owner)

@@ -61,14 +61,14 @@ class Standing:
         The last thing handed in, if it cannot be graded.
     returned
         An earlier version that came again, with nothing to say that it is the later.
-    is_undated
-        Whether the work replaced other answers only because its batch was graded later.
+    undated
+        Work, and other answers that replaced it only because their batch was graded later.
     """
 
     counted: Sent | None = None
     trouble: Trouble | None = None
     returned: Sent | None = None
-    is_undated: bool = False
+    undated: tuple[Sent, Sent] | None = None
     is_chosen: bool = False
 
 
@@ -101,7 +101,9 @@ class _Reader:
 
     def _read(self, batch: Sequence[Sent]) -> None:
         usable = list(filter(self.is_usable, batch))
-        if len({self.summary(sent).answers for sent in usable}) > 1:
+        several = [sent for sent in batch if self.summary(sent).status == Status.AMBIGUOUS]
+        if len({self.summary(sent).answers for sent in usable}) > 1 or (usable and several):
+            usable += several
             names = ", ".join(name for sent in usable for name, _ in sent.arrival.files)
             reason = f"different attempts, of which one must be kept: {names}"
             contents = frozenset().union(*(sent.arrival.contents for sent in usable))
@@ -134,10 +136,10 @@ class _Reader:
                 now.counted = sent  # for its late flag, which an extension may have cleared
             now.returned = None
         elif not now.counted or age in (Age.LATER, Age.UNDATED):
-            differs = (
-                now.counted and self.summary(now.counted).answers != self.summary(sent).answers
-            )
-            now.is_undated = age == Age.UNDATED and bool(differs or now.is_undated)
+            if age == Age.LATER:
+                now.undated = None
+            elif now.counted and self.summary(now.counted).answers != self.summary(sent).answers:
+                now.undated = now.counted, sent
             now.counted, now.returned, now.is_chosen = sent, None, False
         elif age == Age.AGAIN and not now.is_chosen:
             now.returned = sent

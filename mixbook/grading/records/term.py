@@ -25,6 +25,7 @@ class Record:
     reason: str = "no notebook was handed in"
     late: bool = False
     notes: tuple[str, ...] = ()
+    group: str = ""
 
 
 @dataclass
@@ -84,7 +85,9 @@ def _record(term: Term, store: Store, person: Person, now: Standing) -> Record:
     student, notes = person.student, list(person.notes)
     row = term.roster.rows.get(student.id)
     if not (shown := now.counted or (now.trouble and now.trouble.sent)):
-        return Record(student, notes=tuple(dict.fromkeys(notes)))
+        reason = "the work was left out with --drop or --drop-batch"
+        reason = reason if person.dropped else Record.reason
+        return Record(student, reason=reason, notes=tuple(dict.fromkeys(notes)))
     late = shown.arrival.late or bool(row and row.late)
     notes = list(dict.fromkeys([*notes, *shown.arrival.notes]))
     if not now.counted:
@@ -101,7 +104,8 @@ def _record(term: Term, store: Store, person: Person, now: Standing) -> Record:
         )
     if not shown.arrival.is_whole(store):
         notes.append("the folder lacks this notebook, so it cannot be judged again")
-    return Record(student, shown.arrival.submission, Status.GRADED, "", late, tuple(notes))
+    submission = shown.arrival.submission
+    return Record(student, submission, Status.GRADED, "", late, tuple(notes), person.group)
 
 
 def _summaries(store: Store, history: History) -> Mapping[str, Summary]:

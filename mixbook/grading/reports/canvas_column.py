@@ -10,6 +10,7 @@ from mixbook.grading.intake.roster import Roster, number
 from mixbook.grading.records.store import Store, read_json, write_json
 from mixbook.grading.records.term import Term
 from mixbook.grading.reports.lms import Total
+from mixbook.grading.reports.outline import Outline
 
 TITLED = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")
 # Words that a homework's title may have besides the assignment's name.
@@ -105,9 +106,11 @@ def _unnamed(roster: Roster, name: str, is_scale_stated: bool) -> Column:
     return Column(name, notice, next(iter(maxima), None))
 
 
-def choose_column(term: Term, name: str, finished: Sequence[Total], exported: Exported) -> Column:
+def choose_column(
+    term: Term, outline: Outline, finished: Sequence[Total], exported: Exported
+) -> Column:
     """Return the column for an assignment: the one that the instructor named, or the plain one."""
-    roster, chosen = term.roster, term.history.canvas_column
+    roster, chosen, name = term.roster, term.history.canvas_column, outline.name
     columns = _columns(roster)
     if chosen:
         # An assignment keeps its id when it is renamed.
@@ -116,7 +119,10 @@ def choose_column(term: Term, name: str, finished: Sequence[Total], exported: Ex
         if len(found) == 1:
             return _filled(roster, found[0])
         return _refused(roster, f"the roster has no one column {chosen}")
-    title = re.compile(r"(?<![a-z])" + r"[\W_]*".join(words(name)) + "(?![a-z])", re.IGNORECASE)
+    # A title may contain the name, so the longest is tried first.
+    names = sorted(filter(words, (name, *outline.title.values())), key=len, reverse=True)
+    either = "|".join(r"[\W_]*".join(words(each)) for each in names)
+    title = re.compile(f"(?<![a-z])({either})(?![a-z])", re.IGNORECASE)
     if not (matches := list(filter(title.search, columns))):
         return _unnamed(roster, name, bool(term.history.lms_max))
     if len(matches) > 1:

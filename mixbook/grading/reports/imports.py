@@ -8,6 +8,7 @@ from mixbook.grading.records.term import Term
 from mixbook.grading.reports import lms
 from mixbook.grading.reports.canvas_column import Exported, choose_column
 from mixbook.grading.reports.gradesheet import Grade
+from mixbook.grading.reports.outline import Outline
 from mixbook.grading.reports.outputs import Outputs
 
 
@@ -16,11 +17,12 @@ def _scale(maximum: float, points: float) -> str:
 
 
 def write_canvas(
-    outputs: Outputs, store: Store, term: Term, grades: Sequence[Grade], points: float
+    outputs: Outputs, store: Store, term: Term, grades: Sequence[Grade], outline: Outline
 ) -> Iterator[str]:
     """Write ``canvas.csv`` unless its column is in doubt, and yield what to tell the instructor."""
+    points = outline.total_max
     roster, finished, exported = term.roster, lms.totals(grades, term, points), Exported(store)
-    column = choose_column(term, store.assignment, finished, exported)
+    column = choose_column(term, outline, finished, exported)
     if not (header := column.header):
         yield f"{column.notice}."
         return

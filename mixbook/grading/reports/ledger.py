@@ -1,8 +1,9 @@
 """What the instructor is told of the folder's history: what came, what counts and what changed."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from mixbook.grading.records.attribution import Person
 from mixbook.grading.records.term import Term
 from mixbook.grading.records.verdicts import Change
 from mixbook.grading.reports.outputs import Cell
@@ -50,6 +51,51 @@ def history_rows(term: Term) -> Iterator[list[Cell]]:
             yield [key, sent.batch, source, arrival.owner.label, files, str(status), counts]
 
 
+def undated_notices(term: Term) -> Iterator[str]:
+    """Yield whose work the last batch replaced, with nothing to show that it is the later."""
+    students = defaultdict(list)
+    for key, now in term.standings.items():
+        if now.undated and now.undated[1].batch == len(term.history.batches):
+            students[now.undated[0].arrival.is_migrated].append(key)
+    for is_migrated, keys in students.items():
+        cause = "Nothing in the files says which version is the later for"
+        if is_migrated:
+            cause = "An earlier version of mixbook kept no date with the work of"
+        yield (
+            f"{cause} {_some(keys)}, so the one in the later batch counts. To choose another from "
+            "history.csv: mixbook export DIR --count STUDENT=BATCH."
+        )
+
+
+def _owners(people: Mapping[str, Person]) -> dict[str, dict[str, str]]:
+    """Return the id and name of everyone who has each submission."""
+    owners: dict[str, dict[str, str]] = defaultdict(dict)
+    for key, person in people.items():
+        for sent in person.sent:
+            owners[sent.arrival.submission][key] = person.student.name
+    return owners
+
+
+def move_notices(
+    before: Mapping[str, Person], term: Term, submissions: Collection[str]
+) -> Iterator[str]:
+    """Yield a sentence for each of these submissions that has gone to other students."""
+    was, now = _owners(before), _owners(term.people)
+    for submission, old in was.items():
+        if submission in submissions and (new := now.get(submission, old)) != old:
+            first, second = (
+                ", ".join(f"{key} ({name})" if name else key for key, name in each.items())
+                for each in (old, new)
+            )
+            notice = f"Work of {first} now belongs to {second}, with any marks."
+            for key in (key for key in old if key in term.people and not term.people[key].sent):
+                notice += f" {key} is left with no work."
+            for key in (key for key in new if key not in old and key in before):
+                if any(key in now.get(s.arrival.submission, ()) for s in before[key].sent):
+                    notice += f" {key} already had other work: see history.csv."
+            yield notice
+
+
 def notices(term: Term) -> Iterator[str]:
     """Yield what the whole class's records leave in doubt."""
     rows = term.roster.rows
@@ -67,12 +113,6 @@ def notices(term: Term) -> Iterator[str]:
         yield (
             f"Not matched to the roster: {_some(strangers)}. To say whose the work is: "
             "mixbook export DIR --match ROW=STUDENT."
-        )
-    if undated := [key for key, now in term.standings.items() if now.is_undated]:
-        yield (
-            f"Nothing in the files says which version is the later for {_some(undated)}, so the "
-            "one in the later batch counts. To choose another from history.csv: "
-            "mixbook export DIR --count STUDENT=BATCH."
         )
     if term.tests:
         yield "The work of Canvas's test student was left out."

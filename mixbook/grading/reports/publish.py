@@ -65,10 +65,10 @@ def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> 
     _write_notebooks(outputs, store, term)
     notices = list(ledger.notices(term))
     notices += write_moodle(outputs, store, term, grades, outline.total_max)
-    canvas = list(write_canvas(outputs, store, term, grades, outline.total_max))
+    canvas = list(write_canvas(outputs, store, term, grades, outline))
     is_canvas = any(grade.student.lms_id.isdigit() for grade in grades)
     edited = sorted(path.name for path in (store.out / "edited").glob("*"))
-    shown = [*notices, *(canvas if is_canvas else ()), *changes]
+    shown = [*notices, *ledger.undated_notices(term), *(canvas if is_canvas else ()), *changes]
     report = class_report(grades, outline, load_key(root, store.assignment), edited, shown)
     outputs.write_text("report.html", report)
     outputs.finish()

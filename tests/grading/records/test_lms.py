@@ -167,6 +167,11 @@ def test_a_doubtful_column_is_asked_for_and_remembered(desk, ann, roster, cause)
     assert uploaded(desk, "canvas") == {"11": "8"}
 
 
+def test_a_column_may_have_the_notebooks_title(desk, ann):
+    desk.grade(ann, roster=canvas("HW 2: Summing out the label (77),Midterm (78)", "10,100"))
+    assert desk.rows("canvas.csv")[0][-1].endswith("(77)")
+
+
 def test_canvas_is_left_to_ask_only_when_every_answer_has_one_scale(desk, ann):
     desk.grade(ann, roster=canvas("Homework 1 (77),Homework 2 (78)", "10,10"))
     assert desk.rows("canvas.csv")[0][-1] == NAME and uploaded(desk, "canvas") == {"11": "8"}

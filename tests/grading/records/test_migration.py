@@ -112,3 +112,32 @@ def test_a_queried_mark_stays_queried_and_a_deleted_copy_keeps_its_score(desk, o
         book.db.commit()
     row = desk.export()["demo03"]
     assert (row["proof"], row["notes"]) == ("15", "")
+
+
+@pytest.mark.parametrize("came_as, heir", [("demo01", "demo01"), ("One", "demo03"), ("", "demo03")])
+def test_work_that_came_under_either_an_id_or_a_name_waits_when_they_part(
+    desk, old, regrade, came_as, heir
+):
+    # Make it a class that came from no LMS, and whose roster has only ids and names.
+    names = {key: key.replace("demo", "Person ") for key in old} | {"demo01": "One"}
+    names["demo03"] = "Three"
+    for path in desk.out.glob(f"verdicts/{NAME}/*.json"):
+        verdict = json.loads(path.read_bytes())
+        student = verdict["result"]["student"]
+        student |= {"lms_id": "", "name": names[student["id"]]}
+        path.write_text(json.dumps(verdict))
+    notebook = (desk.out / f"submitted/demo01/{NAME}/{NAME}.ipynb").read_bytes()
+    names |= {"demo01": "Three", "demo03": "One"}
+    rows = desk.export(roster="id,name\n" + "".join(f"{k},{n}\n" for k, n in names.items()))
+    for key in ("demo01", "demo03"):
+        assert not rows[key]["proof"] and "may be this student's" in rows[key]["notes"]
+        assert f"--match {key}~2=STUDENT" in rows[f"{key}~2"]["notes"]
+        assert key not in str(desk.rows("canvas.csv") + desk.rows("moodle.csv"))
+    if came_as:
+        rows = desk.grade({f"{came_as}/hw.ipynb": notebook})
+        assert "(the copy that an earlier version kept): " in desk.said
+    else:
+        desk.export("--match", "demo01~2=demo03")
+        rows = desk.grade({"demo01/hw.ipynb": notebook + b"\n"})
+        assert (rows["demo01"]["status"], rows["demo01"]["proof"]) == ("graded", "")
+    assert rows[heir]["proof"] == "21.5" and "demo01~2" not in rows

@@ -5,6 +5,7 @@ TERMS=500 runs that many seeds.
 
 import os
 import random
+import re
 from dataclasses import dataclass, field
 
 import pytest
@@ -132,9 +133,11 @@ class Term:
             self.desk.key = self.desk.key | {"wrong": self.random.randrange(5)}
         roster = ["--roster", self.desk.roster(text)] if text else []
         self.desk.writes_left = self.random.choice([None, self.random.randrange(45)])
+        marked = {p.number: self.id(p) for p in self.people if any(p.marks.values())}
         try:
             self.desk.grade(download[0], *roster)
         except self.desk.Killed:
+            marked = {}
             self.desk.grade(download[0], *roster)
         self.desk.writes_left = None
         self.graded.append(download)
@@ -143,6 +146,11 @@ class Term:
         active = {person.number for person in self.people if person.given}
         if ids and (active & set(ids) or not active & set(self.ids or ())):
             self.ids = ids
+        for number, before in marked.items():
+            assert before == self.id(self.people[number]) or f"Work of {before} " in self.desk.said
+        undated = re.findall("which version is the later for (.*), so", self.desk.said)
+        senders = {self.id(person) for person, _ in download[1]}
+        assert all(set(each.split(", ")) <= senders for each in undated)
 
     def id(self, person):
         return (self.ids or {}).get(person.number) or self.label(person)
@@ -167,6 +175,7 @@ class Term:
         answer = person.answer(part, upload)
         person.marks[part].append((answer, mark, answer != person.answer(part)))
         self.desk.export()
+        assert not re.search("now belongs|which version is the later", self.desk.said)
 
     def check(self):
         rows, results = self.desk.table("grades.csv", "student"), self.desk.results()
@@ -187,7 +196,9 @@ class Term:
             for part in (result.tasks[0], result.written[0]):
                 mark, is_stale = person.mark(part.name)
                 assert part.mark == Mark(mark.score, 0, mark.comment, is_stale)
-                assert (f"{part.name} has changed" in row["notes"]) == is_stale
+                is_fresh = any(a == person.answer(part.name) for a, *_ in person.marks[part.name])
+                cause = "(has changed|was also marked later)" if is_fresh else "has changed"
+                assert bool(re.search(f"{part.name} {cause}", row["notes"])) == is_stale
                 scores[part.name] = scores[part.name] if mark.score is None else mark.score
             total = "" if None in scores.values() else str(70 + sum(scores.values()))
             status = "held" if scores["line_1"] is None else "graded"
