@@ -21,6 +21,11 @@ KINDS = {
     "tie": ("two best paths", "최적 경로가 둘인 경우"),
     "u-is-zero": ("u = 0 beside a state of probability 0", "확률이 0인 상태가 있고 u = 0인 경우"),
     "cycle": ("a chain that cycles for ever", "끝없이 순환하는 연쇄"),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
+    "near-boundary": ("a u very near a cumulative probability", "u가 누적 확률에 아주 가까운 경우"),
 }
 
 
@@ -83,6 +88,8 @@ def forward_cases(rng):
     yield Edge("low-rows", (log_emissions - 1000 * (np.arange(12) % 2)[:, None], *chain))
     log_emissions, *chain = random_model(rng, 500, 8, spread=4)
     yield Edge("long", (log_emissions - 5, *chain))  # low enough for the likelihood to round to 0
+    _, *chain = random_model(rng, 4, 3)
+    yield Edge("round", (np.array([[0.0, 0, 0], [0, -1, 1], [0, -1, 1], [0, 2, -3]]), *chain))
 
 
 def smooth_cases(rng):
@@ -134,6 +141,7 @@ def tied_cases(rng):
 def rival_cases(rng):
     yield from forward_cases(rng)
     yield Edge("tie", (np.full((4, 2), rng.normal()), np.full(2, 0.5), 1 - np.eye(2)))
+    yield Edge("zeros", (np.zeros((2, 3)), random_weights(rng, 3), np.eye(3)[[2, 1, 1]]))
 
 
 def path_cases(rng):
@@ -146,6 +154,9 @@ def path_cases(rng):
     for order in ([0, 1], [1, 0]):
         yield Edge("small", (filtered[:, order], transitions[order][:, order], rng.random(4)))
     yield Edge("u-is-zero", (*filtered_from(*one_way_model(rng, 3, 4)), np.zeros(3)))
+    filtered = random_weights(rng, 2)[None]
+    for side in (-2e-5, 2e-5):
+        yield Edge("near-boundary", (filtered, random_transitions(rng, 2), filtered[:, 0] + side))
 
 
 def forecast_cases(rng):
@@ -155,6 +166,7 @@ def forecast_cases(rng):
     cycle = np.roll(np.eye(3), 1, axis=1)
     states = rng.normal(0, 4, 3), rng.uniform(0.5, 4, 3)
     yield Edge("cycle", (random_weights(rng, 3), cycle, *states, 40))
+    yield Edge("round", (np.eye(3)[0], cycle, np.array([0.0, 4, 4]), np.array([1.0, 1, 2]), 3))
 
 
 # A small number in place of a zero is within the tolerance, so the views point it out.

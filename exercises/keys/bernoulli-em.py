@@ -20,6 +20,7 @@ KINDS = {
     "missing": ("a row that is missing altogether", "통째로 빠진 행"),
     "unseen": ("a pixel that a class has never seen", "클래스가 한 번도 보지 못한 픽셀"),
     "ruled-out": ("a class with a belief of 0", "믿음이 0인 클래스"),
+    "hard": ("responsibilities of exactly 0 and 1", "책임값이 정확히 0과 1인 경우"),
 }
 
 
@@ -58,6 +59,9 @@ def probability_cases(rng):
     X, means = random_bits(rng, 5, 4), random_means(rng, 3, 4)
     X[:, :2] = means[1:, :2] = 0, 1
     yield Edge("certain", (X, means))
+    yield Edge(
+        "certain", (np.array([[0.0, 1, 1]]), np.array([[0, 1, 1], rng.uniform(0.2, 0.6, 3)]))
+    )
 
 
 def e_step_cases(rng):
@@ -80,6 +84,7 @@ def m_step_cases(rng):
     shares = np.append(shares, 1 - shares)
     yield Edge("constant", (X, np.column_stack([shares, 1 - shares])))
     yield Edge("constant", (np.tile([0.0, 1.0], (2048, 1)), np.ones((2048, 1))))
+    yield Edge("hard", (varied_bits(rng, 6, 3), np.eye(2)[[0, 0, 1, 0, 1, 1]]))
 
 
 def with_exact_ends(result, X, resp):
@@ -119,6 +124,8 @@ def hole_cases(rng):
         X[0, 0] = 1  # or the result may be all zeros, which six digits make an exact test
         yield X, sizeable_shares(rng, N, K), random_means(rng, K, D)
     yield Edge("missing", (missing_row(rng), sizeable_shares(rng, 4, 2), random_means(rng, 2, 5)))
+    X = np.array([[1, 0, 1], [0, 1, 1], [np.nan, 1, 0], [1, np.nan, np.nan]])
+    yield Edge("hard", (X, np.eye(2)[[0, 1, 1, 0]], random_means(rng, 2, 3)))
 
 
 def learning_cases(rng):
@@ -126,6 +133,7 @@ def learning_cases(rng):
     X, labels = random_bits(rng, 8, 4), np.arange(8) % 2
     X[:, 0] = X[labels == 1, 2] = np.nan
     yield Edge("unseen", (X, np.eye(2)[labels], random_means(rng, 2, 4)))
+    yield Edge("empty", (X, np.eye(3)[2 * labels], random_means(rng, 3, 4)))
 
 
 def information_cases(rng):

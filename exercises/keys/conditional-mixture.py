@@ -18,6 +18,10 @@ KINDS = {
     "narrow": ("variances far below 1", "분산이 1보다 훨씬 작은 경우"),
     "infinite": ("an infinite limit", "구간의 끝이 무한대인 경우"),
     "rare": ("an interval of small probability", "확률이 작은 구간"),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
 }
 
 
@@ -79,6 +83,8 @@ def gaussian_cases(rng):
         yield draw(D, known)
     for D, known in [(5, [3, 0]), (6, [2, 4, 1, 5])]:
         yield Edge("unsorted", draw(D, known))
+    cov = np.array([[2.0, 1, 0], [1, 2, 0], [0, 0, 1]])
+    yield Edge("round", (np.zeros(3), cov, np.array([0, 2]), np.array([rng.integers(1, 5), 0.0])))
 
 
 def forecast_cases(rng):
@@ -90,6 +96,8 @@ def forecast_cases(rng):
         yield draw(N, K, 20)
     yield Edge("certain", (np.eye(2), rng.normal(-20, 5, (2, 2)), rng.uniform(0.1, 0.9, 2)))
     yield Edge("offset", draw(5, 3, 1e8))
+    lambdas = np.array([[0.5, 0.5, 0], [1, 0, 0]])
+    yield Edge("round", (lambdas, np.array([[0.0, 4, 1], [0, 0, 1]]), np.array([1.0, 1, 4])))
 
 
 def quantile_cases(rng):
@@ -105,6 +113,9 @@ def quantile_cases(rng):
     yield Edge("far", draw([-5000, 5000, -2000], 2500))
     levels, *mixture = draw([3], 0.01)
     yield Edge("narrow", (levels[-1:], *mixture))
+    means = rng.uniform(9900, 9990) * np.array([-1, 1])  # the tails pass 10000 on both sides
+    yield Edge("far", (levels[-2:], random_weights(rng, 2), means, rng.uniform(8000, 9000, 2)))
+    yield Edge("round", (np.array([0.5, 0.1]), np.full(3, 1 / 3), np.arange(-1.0, 2), np.ones(3)))
 
 
 def interval_cases(rng):
@@ -120,6 +131,7 @@ def interval_cases(rng):
     weights, _, variances = draw(2)
     means = -rng.uniform(4.2, 4.3, 2) * np.sqrt(variances)
     yield Edge("rare", (0.0, 5.0, weights, means, variances))
+    yield Edge("round", (0.0, 1.0, np.full(2, 0.5), np.zeros(2), np.array([1.0, 4])))
 
 
 TASKS = {}
@@ -412,6 +424,14 @@ TASKS["quantiles"] = Task(
             "deviations, and halve until it is short enough.",
             "0에서 먼 곳에서 틀린다. 첫 구간을 평균과 표준편차로 정하고, 충분히 짧아질 때까지 "
             "반으로 줄이자.",
+        ),
+        Mistake(
+            "wide-fixed-bracket",
+            "np.min(means - 5 * sds), np.max(means + 5 * sds)",
+            "-1e4, 1e4",
+            "The search never leaves the interval from -10000 to 10000. Build the first interval "
+            "from the means and standard deviations.",
+            "-10000부터 10000까지의 구간 안에서만 찾는다. 첫 구간을 평균과 표준편차로 정하자.",
         ),
     ],
     [

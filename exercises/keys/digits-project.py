@@ -42,6 +42,11 @@ KINDS = {
         "one component far below another of its class",
         "같은 클래스의 다른 성분보다 훨씬 낮은 성분",
     ),
+    "near": (
+        "a confidence just below or just above the threshold",
+        "확신도가 문턱값보다 아주 조금 낮거나 높은 경우",
+    ),
+    "twins": ("images or components that are exactly alike", "똑같은 이미지나 성분이 있는 경우"),
 }
 
 
@@ -82,6 +87,7 @@ def reading_cases(rng):
     yield Edge("close", (np.array([[0.4999, 0.5001], [0.5001, 0.4999]]), np.eye(2)))
     tied = np.array([[0.5, 0.5, 0], [0, 0.5, 0.5], [0.5, 0, 0.5]])
     yield Edge("tie", (tied, np.eye(4)[rng.permutation(4)[:3]]))
+    yield Edge("empty", (np.insert(outvoted, 1, 0, axis=1), random_table(rng, 4, 3)))
 
 
 def e_step_cases(rng):
@@ -96,6 +102,8 @@ def e_step_cases(rng):
     # Component 2 fits every image best by far, and rules out the labels 0 and 1.
     misleading = -rng.uniform(1, 6, (7, 4)) - [90, 90, 0, 90]
     yield Edge("ruled-out", (misleading, some_labels(rng, 7, 3), table))
+    twins = -rng.uniform(1, 6, (2, 3))[[0, 0, 0, 1]]
+    yield Edge("twins", (twins, some_labels(rng, 4, 2), random_table(rng, 2, 2)[[0, 1, 1]]))
 
 
 def choosing_cases(rng):
@@ -140,6 +148,8 @@ def reject_cases(rng):
     yield Edge("silent", (clear, truth, np.array([0.9, 0.6])))
     tied = np.array([[0.5, 0.5, 0], [0, 0.5, 0.5], [0.5, 0, 0.5]])
     yield Edge("tie", (tied, np.array([0, 1, 2]), np.array([0.25])))
+    near = np.array([[0.79998, 0.20002], [0.39996, 0.60004]])
+    yield Edge("near", (near, np.array([0, 1]), np.array([0.8, 0.60002])))
 
 
 def class_mixtures(rng, K, C):

@@ -20,6 +20,10 @@ KINDS = {
         "점들이 서로 상대의 성분에서 아주 먼 상자",
     ),
     "light": ("a component with a count below 1", "유효 데이터 수가 1보다 작은 성분"),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
 }
 
 
@@ -44,6 +48,8 @@ def bound_cases(rng):
     yield Edge("zeros", (random_table(rng, 5, 4), q))
     for kind, table in edge_tables(rng):
         yield Edge(kind, (table, random_responsibilities(rng, 6, 4)))
+    table = np.array([[0.0, -1, -1], [0, -1, -1], [0, 0, 0], [0, -3, 1]])
+    yield Edge("round", (table, random_responsibilities(rng, 4, 3)))
 
 
 def gap_cases(rng):
@@ -62,6 +68,7 @@ def temperature_cases(rng):
     cold = random_table(rng, 4, 3)
     cold[:2] = -5 + rng.uniform(0, 2e-4, (2, 3))  # still in doubt, so no hard labels
     yield Edge("cold", (cold, 1e-4))
+    yield Edge("round", (np.array([[0.0, -1, -1], [0, 0, 0]]), 1.0))
 
 
 def sparse_cases(rng):
@@ -99,6 +106,10 @@ def refresh_cases(rng):
         yield one_block(rng, q, random_responsibilities(rng, B, K), D)
     q = rng.dirichlet([20, 200], 6)
     yield Edge("light", one_block(rng, q[:4], q[4:], 2))
+    # The point 4 leaves the point 0 and joins the point -7.
+    old_q, new_q = np.eye(3)[[0, 0]], np.eye(3)[[1, 0]]
+    counts, means = np.array([2.0, 1, 1]), np.array([[2.0], [-7], [0]])
+    yield Edge("round", (np.array([[4.0], [0]]), old_q, new_q, counts, means))
 
 
 TASKS = {}

@@ -12,14 +12,28 @@ KINDS = {
     "small": ("very small targets", "아주 작은 목푯값"),
     "uneven": ("groups of very different sizes", "크기가 많이 다른 묶음들"),
     "alone": ("a single point, with a leverage near 1", "지렛값이 1에 가까운 점 하나뿐인 데이터"),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
 }
+
+
+def with_posterior(Phi, t, alpha, beta):
+    S = np.linalg.inv(alpha * np.eye(Phi.shape[1]) + beta * Phi.T @ Phi)
+    return {"Phi": Phi, "t": t, "alpha": alpha, "beta": beta, "m": beta * S @ Phi.T @ t, "S": S}
 
 
 def random_fit(rng, N, M, alpha):
     """A problem with its posterior. Neither precision is near 1, where errors would hide."""
-    Phi, t, beta = rng.normal(0.3, 0.7, (N, M)), rng.normal(1, 2, N), rng.uniform(2, 4)
-    S = np.linalg.inv(alpha * np.eye(M) + beta * Phi.T @ Phi)
-    return {"Phi": Phi, "t": t, "alpha": alpha, "beta": beta, "m": beta * S @ Phi.T @ t, "S": S}
+    Phi, t = rng.normal(0.3, 0.7, (N, M)), rng.normal(1, 2, N)
+    return with_posterior(Phi, t, alpha, rng.uniform(2, 4))
+
+
+def round_fit():
+    """A fit with a repeated point, a point whose features are all 0, and an idle weight."""
+    Phi = np.array([[1.0, 0, 0], [1, 1, 0], [1, 1, 0], [0, 0, 0], [1, -2, 0]])
+    return with_posterior(Phi, np.array([0.0, 3, 3, 1, -1]), 1.0, 1.0)
 
 
 def steady_fit(rng, N, M):
@@ -39,6 +53,7 @@ def fits(*names, sizes=SIZES):
         for N, M in sizes:
             fit = steady_fit(rng, N, M)
             yield tuple(fit[name] for name in names)
+        yield Edge("round", tuple(round_fit()[name] for name in names))
 
     return cases
 
@@ -58,6 +73,7 @@ def prediction_cases(rng):
             rng.normal(size=M),
             random_covariance(rng, M),
         )
+    yield Edge("round", tuple(round_fit()[name] for name in ("Phi", "beta", "m", "S")))
 
 
 def group_cases(rng):
@@ -65,6 +81,7 @@ def group_cases(rng):
         yield rng.permutation(M) % G, rng.normal(size=M), random_covariance(rng, M)
     groups = np.array([1, 2, 1, 1, 0, 1, 1])
     yield Edge("uneven", (groups, rng.normal(size=7), random_covariance(rng, 7)))
+    yield Edge("round", (np.array([0, 1, 0]), np.array([1.0, 0, 0]), np.eye(3)))
 
 
 def left_out_cases(rng):

@@ -21,7 +21,17 @@ KINDS = {
         "a gain of exactly 0, with tol = 0 or above",
         "증가량이 정확히 0이고 tol이 0 이상인 경우",
     ),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
 }
+
+
+def round_case():
+    """Seven points with hard labels. One point is the origin, and so is the first mean."""
+    X = np.array([[0.0, 0], [1, 2], [-1, -2], [3, 1], [3, 1], [0, 4], [1, 0]])
+    return X, np.eye(2)[[0, 0, 0, 1, 1, 1, 1]]
 
 
 def density_cases(rng):
@@ -30,6 +40,7 @@ def density_cases(rng):
     yield Edge("far", (rng.normal(500, 1, (5, 2)), rng.normal(size=2), random_covariance(rng, 2)))
     narrow = 1e-8 * random_covariance(rng, 60)
     yield Edge("narrow", (rng.normal(0, 1e-4, (3, 60)), np.zeros(60), narrow))
+    yield Edge("round", (round_case()[0], np.array([1.0, 0]), np.diag([1.0, 4])))
 
 
 def table_cases(rng):
@@ -40,6 +51,7 @@ def table_cases(rng):
     yield Edge("low", (rng.normal([[-3], [-1200], [-8], [-2500]], 2, (4, 3)),))
     # Each column holds some row's maximum, and any other shift overflows.
     yield Edge("spread", (rng.normal(np.where(np.eye(3), -3, -4000), 2),))
+    yield Edge("round", (np.array([[0.0, 0, 0], [1, 0, 1], [1, 0, 1], [-2, 0, -1]]),))
 
 
 def offset_case(rng):
@@ -60,6 +72,8 @@ def m_step_cases(rng):
     yield Edge("offset", offset_case(rng))
     yield Edge("offset", (rng.normal(1e8, 3, (30, 2)), random_responsibilities(rng, 30, 3)))
     yield Edge("small", (rng.normal(0, 1e-3, (20, 2)), random_responsibilities(rng, 20, 3)))
+    yield Edge("round", round_case())
+    yield rng.normal(3, 2, (18, 2)), random_responsibilities(rng, 18, 6)
 
 
 def with_means(X, resp):
@@ -78,6 +92,9 @@ def scale_cases(rng):
     for N, K, D in SIZES:
         X, resp = rng.normal(3 * (-1) ** N, 2, (N, D)), random_responsibilities(rng, N, K)
         yield *with_means(X, resp), random_covariance(rng, D)
+    yield Edge("round", (*with_means(*round_case()), np.diag([1.0, 4])))
+    X, resp = rng.normal(3, 2, (18, 2)), random_responsibilities(rng, 18, 6)
+    yield *with_means(X, resp), random_covariance(rng, 2)
 
 
 def slow_run(rng, unit):
@@ -104,6 +121,8 @@ def fit_cases(rng):
     one = rng.normal(3, 2, (8, 1)), np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1))
     for tol in (1e-6, 0.0):
         yield Edge("no-gain", (*one, tol, 3))
+    X = np.arange(12.0)[:, None]  # the start lies on six of the points
+    yield Edge("round", (X, np.full(6, 1 / 6), X[::2], np.full((6, 1, 1), 4.0), 0.0, 1))
 
 
 def spike_cases(rng):
@@ -113,6 +132,8 @@ def spike_cases(rng):
         X[:, 0] -= 0.2 * N
         log_base = rng.uniform(-6, -1, N)
         yield X, log_base, log_base.sum() + gain + rng.uniform(-1, 1)
+    log_base = np.full(3, -rng.uniform(1, 6))
+    yield Edge("round", (np.diag([0.0, 1, 1]), log_base, log_base.sum() + 180))
 
 
 def spike_verdict(result, X, log_base, target):
@@ -459,6 +480,28 @@ TASKS["fit"] = Task(
             "증가량이 아직 tol보다 큰데 멈춘다. 증가량을 로그 가능도나 N으로 나누지 말고 그대로 "
             "tol과 비교하자.",
         ),
+        Mistake(
+            "reversed-gain",
+            "history[-1] - history[-2]",
+            "history[-2] - history[-1]",
+            "The gain has the wrong sign, so the loop stops at once. It is new minus old.",
+            "증가량의 부호가 반대여서 곧바로 멈춘다. 새 값에서 이전 값을 빼야 한다.",
+        ),
+        Mistake(
+            "reversed-test",
+            "< tol",
+            "> tol",
+            "The test is the wrong way round: the loop stops when the gain is above tol, and goes "
+            "on when it is below.",
+            "조건이 반대이다. 증가량이 tol보다 크면 멈추고, 작으면 계속 돈다.",
+        ),
+        Mistake(
+            "gain-since-start",
+            "history[-1] - history[-2]",
+            "history[-1] - history[0]",
+            "You measure the gain from the start. Measure it from the cycle just before.",
+            "증가량을 시작값에서부터 잰다. 바로 앞 반복의 값과 비교해야 한다.",
+        ),
     ],
     [
         """
@@ -628,9 +671,10 @@ TASKS["add_spike"] = Task(
             " + np.log(1 - w)",
             "",
             "The spike is on a point but falls short. Count everything: the other points each "
-            "lose a factor 1 - w, the peak is multiplied by w, and v is a variance.",
+            "lose a factor 1 - w, the peak is multiplied by w, and v is a variance, which must "
+            "have no floor.",
             "성분은 점 위에 있지만 목표에 못 미친다. 나머지 점마다 1 - w가 곱해지고, 봉우리에는 "
-            "w가 곱해지며, v는 분산이라는 것을 모두 따져 보자.",
+            "w가 곱해지며, v는 분산이라는 것을 모두 따져 보자. v에 하한을 두어서도 안 된다.",
         ),
         Mistake(
             "not-a-mixture",
@@ -665,6 +709,19 @@ TASKS["add_spike"] = Task(
             "It meets the target only for D = 2. The height of the spike is (2πv) to the power "
             "-D/2.",
             "D = 2일 때에만 목표에 맞는다. 봉우리의 높이는 2πv의 -D/2제곱이다.",
+        ),
+        # Each floor spoils one more of the cases.
+        *(
+            Mistake(
+                f"floor-{floor}",
+                "np.exp(-2 * log_peak / D) / (2 * np.pi)",
+                f"np.maximum(np.exp(-2 * log_peak / D) / (2 * np.pi), {floor})",
+                "It falls short only where v must be smallest. Put no floor under v, and no limit "
+                "on a search for it: v may have to be below 1e-170.",
+                "v가 가장 작아야 하는 경우에만 목표에 못 미친다. v가 1e-170보다 작아야 할 수도 "
+                "있으니 v나 그 탐색 범위에 하한을 두지 말자.",
+            )
+            for floor in (1e-100, 1e-70, 1e-30)
         ),
     ],
     [

@@ -33,6 +33,10 @@ KINDS = {
         "a draw whose best single pair is not in its best order",
         "가장 잘 맞는 한 쌍이 최선의 순서에 들지 않는 표본",
     ),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
 }
 
 
@@ -47,6 +51,9 @@ def probability_cases(rng):
     yield Edge("large", (rng.poisson(3000, 5), random_weights(rng, 3), large))
     mixed = rng.permutation([*rng.uniform(1, 4, 2), *large[:2]])
     yield Edge("mixed", (rng.poisson([2, 3000, 0.5, 3000]), random_weights(rng, 4), mixed))
+    yield Edge(
+        "round", (np.array([0, 1, 1, 4]), np.array([0.25, 0.25, 0.5]), np.array([1.0, 1, 3]))
+    )
 
 
 def label_cases(rng):
@@ -58,6 +65,8 @@ def label_cases(rng):
     short = random_responsibilities(rng, 4, 3) * (1 - 2e-15)
     short[0] = 0.25, 0.25, 0.5 - 2**-52
     yield Edge("short", (short, np.full(4, 1 - 2**-52)))
+    rows = random_responsibilities(rng, 2, 3)
+    yield Edge("near-joint", (rows, rows[:, 0] + [-2e-5, 2e-5]))
 
 
 def update_cases(rng):
@@ -66,6 +75,7 @@ def update_cases(rng):
     labels = rng.permutation(8) % 2
     yield Edge("empty", (1 + rng.poisson(3, 8), 1 + 2 * labels, 5, *random_prior(rng)))
     yield Edge("zeros", (labels * (1 + rng.poisson(3, 8)), labels, 2, *random_prior(rng)))
+    yield Edge("round", (1 + rng.poisson(3, 8), labels, 2, 1.0, 1.0, 1.0))
 
 
 def marginal_cases(rng):
@@ -73,6 +83,7 @@ def marginal_cases(rng):
         yield rng.poisson(4, N), rng.uniform(0.3, 9, K), rng.uniform(0.2, 4, K)
     a, b = rng.uniform(2000, 4000, 3), rng.uniform([0.8, 0.8, 1000], [1.5, 1.5, 3000])
     yield Edge("large", (rng.poisson([3000, 2, 2500]), a, b))
+    yield Edge("round", (np.array([0, 1, 1, 3]), np.array([1.0, 1, 2]), np.array([1.0, 2, 1])))
 
 
 def near_joints(rng, x, labels, K, alpha, a, b):
@@ -100,6 +111,7 @@ def sweep_cases(rng):
     yield Edge("empty", (*case(np.zeros(60, int), 5), rng.random(60)))
     state = case(rng.permutation(16) % 3, 3)
     yield Edge("near-joint", (*state, near_joints(rng, *state)))
+    yield Edge("joint", (*case(np.array([1, 2, 1]), 3), np.zeros(3)))
 
 
 def predictive_cases(rng):
@@ -114,6 +126,8 @@ def predictive_cases(rng):
     weights, rates = random_responsibilities(rng, 3, 2), rng.uniform([1, 1950], [4, 2050], (3, 2))
     yield Edge("mixed", (np.array([2, 2000, 0, 2]), weights, rates))
     yield Edge("tail", (np.array([25, 18]), weights, rng.uniform(1.5, 2.5, (3, 2))))
+    rates = rng.uniform(950, 1050, (3, 2))  # the first and last probabilities round to 0
+    yield Edge("tail", (np.array([0, 1000, 3000]), weights, rates))
 
 
 def together_cases(rng):

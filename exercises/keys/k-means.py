@@ -26,6 +26,21 @@ KINDS = {
     ),
     "outlier": ("a cluster with an outlier", "이상값이 있는 집단"),
     "large": ("large distances", "거리가 큰 경우"),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
+    "many": ("more than five clusters", "집단이 다섯 개보다 많은 경우"),
+    "few": (
+        "a step that changes one label in over a hundred",
+        "백 개가 넘는 레이블 가운데 하나만 바뀌는 경우",
+    ),
+    "opposite": (
+        "a step in which one label rises and another falls",
+        "한 레이블은 커지고 다른 레이블은 작아지는 경우",
+    ),
+    "chosen": ("prototypes that are rows of X", "원형이 X의 행인 경우"),
+    "diagonal": ("a V whose diagonal is not 0", "V의 대각 원소가 0이 아닌 경우"),
 }
 
 
@@ -39,17 +54,31 @@ def distances(X):
     return np.linalg.norm(X[:, None] - X, axis=2)
 
 
+def whole_points(rng):
+    """Six points, of which the first is the origin and the last two are equal."""
+    return np.array([[0.0, 0], [1, 0], [-1, 4], [5, -3], [6, 1], [6, 1]]) * rng.integers(1, 4)
+
+
 def centre_cases(rng):
-    for N, K, D in [*SIZES, (4, 4, 4), (6, 1, 2)]:
+    for N, K, D in [*SIZES, (4, 4, 4), (6, 1, 2), (12, 7, 2)]:
         yield rng.normal(1, 2, (N, D)), rng.normal(1, 2, (K, D))
 
 
-def assign_cases(rng):
+def start_cases(rng):
     yield from centre_cases(rng)
+    X = whole_points(rng)
+    yield Edge("chosen", (X, X[[0, 4]]))
+    yield Edge("round", (X[:2], X[:1] + 1))
+    yield Edge("large", (rng.normal(0, 1e8, (6, 2)), rng.normal(0, 1e8, (3, 2))))
+
+
+def assign_cases(rng):
+    yield from start_cases(rng)
     yield rng.normal(size=(1, 3)), rng.normal(size=(2, 3))
     x = float(rng.integers(-9, 9))
     yield Edge("tie", (np.array([[x], [x + 2]]), np.array([[x + 3], [x - 1], [x + 1]])))
     yield Edge("offset", (rng.normal(1e8, 2, (12, 2)), rng.normal(1e8, 2, (3, 2))))
+    yield Edge("small", (rng.uniform(0.01, 0.03, (8, 2)), -rng.uniform(0, 0.01, (2, 2))))
 
 
 def update_cases(rng):
@@ -59,10 +88,14 @@ def update_cases(rng):
     labels = 2 * random_labels(rng, 8, 2)
     yield Edge("empty", (rng.normal(size=(8, 2)), labels, rng.normal(size=(4, 2))))
     yield Edge("empty", (rng.normal(size=(1, 2)), np.array([1]), -rng.uniform(1, 3, (3, 2))))
+    X, labels = whole_points(rng), np.array([0, 1, 1, 2, 2, 2])  # means with one and two zeros
+    yield Edge("round", (X, labels, rng.uniform(1, 3, (3, 2))))
+    yield Edge("round", (X, labels, np.zeros((4, 2))))
+    yield Edge("many", (rng.normal(size=(12, 2)), rng.permutation(12), rng.normal(size=(12, 2))))
 
 
 def fit_cases(rng):
-    for K, D, max_iter in [(3, 2, 60), (4, 4, 2), (2, 1, 1)]:
+    for K, D, max_iter in [(3, 2, 60), (4, 4, 2), (2, 1, 1), (6, 2, 1)]:
         X = rng.uniform(-5, 5, (60, D))
         yield X, X[np.argsort(X[:, 0])[:K]], max_iter  # a lopsided start, which takes a while
     yield rng.normal(size=(5, 2)), rng.normal(size=(1, 2)), 9
@@ -79,6 +112,10 @@ def fit_cases(rng):
     X = np.linspace(1, 4, 30)[:, None] ** 2 * rng.uniform(0.9e-4, 1.1e-4)
     yield Edge("small", (X, X[:3], 20))
     yield X * 1e4, X[1::-1] * 1e4, 20  # labels only rise, as above they only fall
+    X = np.array([[-10.0], [-6], [-4.5], [0], [4.5], [6], [10]]) * rng.uniform(1, 2)
+    yield Edge("opposite", (X, X[::3], 9))
+    X = np.linspace(1, 4, 110)[:, None] ** 2 * rng.uniform(1, 2)
+    yield Edge("few", (X, X[[0, -1]], 20))
 
 
 def stream_cases(rng):
@@ -88,6 +125,9 @@ def stream_cases(rng):
     yield rng.normal(size=(1, 3)), rng.normal(size=(2, 3)), np.array([2, 1])
     centres = rng.normal([[0], [-50], [0]], 1, (3, 2))  # no point comes to the second
     yield Edge("new", (rng.normal(0, 2, (12, 2)), centres, np.zeros(3, int)))
+    X = whole_points(rng)
+    yield Edge("new", (X, X[[0, 3]] + [[0, 0], [0.3, 0.7]], np.array([0, 2])))
+    yield Edge("large", (rng.normal(0, 1e8, (9, 2)), rng.normal(0, 1e8, (6, 2)), np.arange(1, 7)))
 
 
 def cluster_cases(rng):
@@ -99,6 +139,7 @@ def cluster_cases(rng):
 def move_cases(rng):
     yield from cluster_cases(rng)
     yield rng.normal(size=(2, 3)), np.zeros(2, int), 1
+    yield Edge("round", (whole_points(rng), np.array([0, 1, 1, 0, 2, 2]), 3))
 
 
 def medoid_cases(rng):
@@ -111,6 +152,9 @@ def medoid_cases(rng):
     yield Edge("outlier", (distances(X), np.zeros(5, int), 1))
     V = rng.uniform(1, 2, (3, 3)) * [[0, 1, 9], [1, 0, 1], [4, 1, 0]]
     yield Edge("outsider", (V, np.array([1, 0, 1]), 2))
+    V = rng.uniform(1, 1.2, (3, 3)) * [[9, 2, 4], [1, 1, 4], [1, 2, 4]]
+    yield Edge("diagonal", (V, np.zeros(3, int), 1))
+    yield Edge("large", (1e12 * distances(X), np.zeros(5, int), 1))
 
 
 def silhouette_cases(rng):
@@ -120,7 +164,8 @@ def silhouette_cases(rng):
         else:
             yield distances(case[0]), *case[1:]
     yield distances(rng.normal(0, 0.1, (5, 2))), random_labels(rng, 5, 2), 2
-    yield Edge("large", (distances(rng.normal(2000 * np.eye(7), 100)), random_labels(rng, 7, 3), 3))
+    V = 1e12 * distances(rng.normal(2 * np.eye(7), 0.1))
+    yield Edge("large", (V, random_labels(rng, 7, 3), 3))
 
 
 TASKS = {}
@@ -163,6 +208,13 @@ TASKS["assign"] = Task(
             "Far from the origin, xᵀx - 2xᵀμ + μᵀμ loses all its digits. Subtract first.",
             "원점에서 멀면 xᵀx - 2xᵀμ + μᵀμ의 유효 숫자가 모두 사라진다. 먼저 빼자.",
             only_on="offset",
+        ),
+        Mistake(
+            "rounded",
+            "squared.min(axis=1)",
+            "squared.min(axis=1).round(6)",
+            "The squared distances are rounded, so small ones lose their digits. Do not round.",
+            "제곱 거리를 반올림해서 작은 값의 유효 숫자가 사라졌다. 반올림하지 말자.",
         ),
     ],
     [
@@ -273,6 +325,49 @@ TASKS["fit"] = Task(
             "집단의 크기가 그대로이면 멈추는데, 점들이 집단을 맞바꿀 수도 있다. 레이블을 점마다 "
             "비교하자.",
         ),
+        Mistake(
+            "changes-cancel",
+            "np.array_equal(labels, previous)",
+            "np.sum(labels - previous) == 0",
+            "The loop stops when the labels keep their sum, but one can rise while another falls. "
+            "Compare the labels point by point.",
+            "레이블의 합이 그대로이면 멈추는데, 하나가 커지고 다른 하나가 작아질 수도 있다. "
+            "레이블을 점마다 비교하자.",
+        ),
+        Mistake(
+            "one-step-short",
+            "range(max_iter)",
+            "range(max_iter - 1)",
+            "The loop stops one M step short of max_iter. The first E step does not count towards "
+            "it.",
+            "M 단계를 max_iter보다 한 번 덜 한다. 첫 E 단계는 횟수에 넣지 않는다.",
+        ),
+        Mistake(
+            "reversed-test",
+            "np.array_equal(labels, previous)",
+            "not np.array_equal(labels, previous)",
+            "The test is the wrong way round: the loop stops when a label changes, and goes on "
+            "when none does.",
+            "조건이 반대이다. 레이블이 바뀌면 멈추고, 하나도 바뀌지 않으면 계속 돈다.",
+        ),
+        Mistake(
+            "compares-with-first",
+            "    for _ in range(max_iter):\n        previous = labels\n",
+            "    previous = labels\n    for _ in range(max_iter):\n",
+            "You always compare with the labels of the first E step. Compare with those of the E "
+            "step just before.",
+            "언제나 첫 E 단계의 레이블과 비교한다. 바로 앞 E 단계의 레이블과 비교해야 한다.",
+        ),
+        Mistake(
+            "labels-never-updated",
+            "    for _ in range(max_iter):\n        previous = labels\n        centres = "
+            "update_centres(X, labels",
+            "    previous = labels\n    for _ in range(max_iter):\n        centres = "
+            "update_centres(X, previous",
+            "Every M step uses the labels of the first E step. Keep the new labels for the next "
+            "step.",
+            "모든 M 단계가 첫 E 단계의 레이블을 쓴다. 새 레이블을 저장해서 다음 단계에 써야 한다.",
+        ),
     ],
     [
         """
@@ -298,7 +393,7 @@ TASKS["fit"] = Task(
 )
 
 TASKS["candidates"] = Task(
-    centre_cases,
+    start_cases,
     [
         Mistake(
             "chances-by-distance",
@@ -328,6 +423,14 @@ TASKS["candidates"] = Task(
             "between).sum(axis=0)",
             "You sum over the candidates. For each candidate, sum over the points.",
             "후보에 대해 합했다. 후보마다 점에 대해 합해야 한다.",
+        ),
+        Mistake(
+            "prototypes-skipped",
+            "between).sum(axis=1)",
+            "between).sum(axis=1) * (nearest > 0)",
+            "A row that is already a prototype needs its entry of after too. Adding it leaves J "
+            "as it is.",
+            "이미 원형인 행에도 after의 값이 필요하다. 그 행을 더해도 J는 그대로이다.",
         ),
     ],
     [
@@ -376,6 +479,13 @@ TASKS["absorb"] = Task(
             "np.maximum(counts, 1)",
             "A prototype with a count of 0 is the mean of no points: it jumps onto its first one.",
             "점의 수가 0인 원형에는 평균 낼 점이 아직 없으므로 첫 점의 위치로 곧장 가야 한다.",
+        ),
+        Mistake(
+            "new-prototypes-skipped",
+            "((x - moved) ** 2).sum(axis=1)",
+            "np.where(sizes > 0, ((x - moved) ** 2).sum(axis=1), np.inf)",
+            "A prototype with a count of 0 competes for each point like any other.",
+            "점의 수가 0인 원형도 다른 원형과 똑같이 가장 가까운 원형의 후보가 된다.",
         ),
     ],
     [
@@ -501,6 +611,13 @@ TASKS["update_medoids"] = Task(
             "V[members].sum(axis=0)\n        members = np.arange(len(V))",
             "You choose among all the items. A medoid must be a member of its own cluster.",
             "모든 항목 가운데에서 골랐다. 메도이드는 그 집단의 구성원이어야 한다.",
+        ),
+        Mistake(
+            "itself-left-out",
+            ".sum(axis=0)",
+            ".sum(axis=0) - V[members, members]",
+            "A medoid represents itself too, so V[m, m] is part of its total cost.",
+            "메도이드는 자기 자신도 대표하므로 V[m, m]도 총비용에 들어간다.",
         ),
     ],
     [

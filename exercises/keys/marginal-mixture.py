@@ -10,6 +10,10 @@ KINDS = {
     "repeats": ("terms that are equal or 0", "값이 같거나 0인 항"),
     "offset": ("means far from the origin", "원점에서 먼 평균"),
     "narrow": ("densities above 1", "1보다 큰 밀도"),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
 }
 
 
@@ -40,11 +44,18 @@ def labelling_cases(rng):
     yield Edge("repeats", (random_weights(rng, 3), np.array([densities, densities])))
 
 
+def round_mixture():
+    """Six equal weights and covariances. One mean is the origin, and two are equal."""
+    means = np.array([[0.0, 0], [1, 0], [1, 0], [-2, 1], [0, 3], [0, -1]])
+    return np.full(6, 1 / 6), means, np.array([np.eye(2)] * 6)
+
+
 def moment_cases(rng):
     for K, D in [(3, 2), (3, 3), (2, 4), (4, 1), (1, 2)]:
         yield random_mixture(rng, K, D)
     weights, means, covs = random_mixture(rng, 3, 2)
     yield Edge("offset", (weights, means + 1e8, covs))
+    yield Edge("round", round_mixture())
 
 
 def projection_cases(rng):
@@ -55,6 +66,7 @@ def projection_cases(rng):
     weights, means, covs = random_mixture(rng, 2, 3)
     yield rng.normal(means[:1, 1], 1), np.eye(3)[1], weights, means, covs
     yield Edge("narrow", (means[:, 1], np.eye(3)[1], weights, means, covs / 1000))
+    yield Edge("round", (np.array([0.0, 1, 1, -2]), np.ones(2), *round_mixture()))
 
 
 TASKS = {}

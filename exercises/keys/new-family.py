@@ -26,6 +26,10 @@ KINDS = {
     ),
     "small-gap": ("a very small gap on its own", "아주 작은 간격 하나만 있는 배열"),
     "zero-gap": ("a gap of 0", "0인 간격"),
+    "round": (
+        "round numbers, such as exactly 0 or 1, and repeated values",
+        "정확히 0이나 1처럼 딱 떨어지는 값과 되풀이되는 값",
+    ),
 }
 
 
@@ -40,6 +44,7 @@ def density_cases(rng):
     yield Edge("small-shape", (np.append(spread(rng, 0.01, 9, 4), 1e-3), shapes, rates))
     shapes, rates = rng.uniform(2000, 5000, 3), rng.uniform(300, 600, 3)
     yield Edge("large-shape", (rng.uniform(5, 9, 4), shapes, rates))
+    yield Edge("round", (np.array([1.0, 2, 2]), np.array([1.0, 1, 2]), np.array([1.0, 3, 1])))
 
 
 def sum_cases(rng):
@@ -48,6 +53,7 @@ def sum_cases(rng):
     yield Edge("sample-weights", (spread(rng, 0.1, 30, 6), rng.uniform(0, 4, (6, 3))))
     resp = np.insert(random_responsibilities(rng, 4, 2), 1, 0, axis=1)
     yield Edge("no-weight", (spread(rng, 0.1, 30, 4), resp))
+    yield Edge("round", (np.array([1.0, 1, 4]), np.eye(2)[[0, 0, 1]]))
 
 
 def random_sums(rng, N, K):
@@ -64,12 +70,14 @@ def rate_cases(rng):
     for N, K in SIZES:
         yield random_sums(rng, N, K), spread(rng, 0.3, 40, K)
     yield Edge("light", (light_sums(rng), rng.uniform([0.3, 2], [0.9, 40])))
+    yield Edge("round", (np.array([[1.0, 0, 1], [2, 0, 2.5]]), np.ones(2)))
 
 
 def gap_cases(rng):
     for N, K in SIZES:
         yield (random_sums(rng, N, K),)
     yield Edge("light", (light_sums(rng),))
+    yield Edge("zero-gap", (np.array([[1.0, 0, 1], [2, 0, 4.25]]),))
 
 
 def digamma_cases(rng):
@@ -80,6 +88,7 @@ def digamma_cases(rng):
     yield Edge("wide-range", (rng.permutation(wide),))
     # Eight digits pass easily here, and a series without its term in z**4 does not.
     yield Edge("small-value", (np.array([1.3]),))
+    yield Edge("round", (np.array([1.0, 2, 10, 1]),))
 
 
 def root_cases(rng):
