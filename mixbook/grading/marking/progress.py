@@ -9,7 +9,8 @@ def to_mark(result: Result) -> dict[str, str]:
     """Return the parts that wait for the marker, written answers first, each with its cause."""
     causes = {answer.name: "not marked" for answer in result.written if answer.score is None}
     causes |= {task.name: "held" for task in result.tasks if task.score is None}
-    return causes | {part.name: "answer changed" for part in result.parts if part.mark.is_stale}
+    stale = (part for part in result.parts if part.mark.is_stale)
+    return causes | {p.name: "mark in doubt" if p.mark.doubt else "answer changed" for p in stale}
 
 
 def submissions(results: Iterable[Result]) -> list[Result]:
