@@ -1,5 +1,9 @@
 """Work that cannot be run as the student ran it is held, and only that work."""
 
+import shutil
+import subprocess
+import sys
+
 import pytest
 from nbformat.v4 import new_output
 
@@ -18,17 +22,19 @@ UNRUNNABLE_SCRATCH = [
     "type Table = list[float]",
     "SCALE = float(input())",
     "SCALE = 1",
+    "%matplotlib inline\n!pip install misspelt\n%timeit misspelt(SCALE)\n%unknown other",
+    "np.save('big', np.ones(3_000_000))\nprint(_, Out[1])",
 ]
 
 
 @pytest.fixture
 def judged(root):
-    def judge(notebook, cells=(), helpers=None, name=NAME):
+    def judge(notebook, cells=(), helpers=None, name=NAME, seconds=0.5):
         for cell in reversed(cells):
             notebook.add(cell, after="setup")
         assignment = load_assignment(root, name)
         attempt = read_attempt(notebook.save(), assignment, helpers)
-        tasks, judge.notes = judge_attempt(attempt, assignment, Confinement(seconds=0.5))
+        tasks, judge.notes = judge_attempt(attempt, assignment, Confinement(seconds=seconds))
         return {task.name: task for task in tasks if task.score != task.points}
 
     return judge
@@ -55,6 +61,17 @@ def judged(root):
         ([], "while len(weights) == 4: pass", "time", ""),
         ([], "np.ones(2**31)", "memory", "2**31"),
         (["from matplotlib import pyplot"], "return pyplot.hist(weights)[0]", "plot", ""),
+        (["open('u.ipynb', 'w').write('{}')", "%run u.ipynb"], "one()", "skipped", "%run u.ipynb"),
+        (["%store -r unit"], "unit", "skipped", "%store -r unit"),
+        (["%store -r"], "unit", "skipped", "%store -r"),
+        (["s = 2", "%%R -o s\ns <- 1"], "weights = weights * s", "skipped", "%%R -o s"),
+        (["get_ipython().push({'unit': 1})"], "unit", "skipped", "push"),
+        (["n = !nproc", "unit = int(n[0])"], "unit", "skipped", "nproc"),
+        (["np.save('a', np.ones(3_000_000))", "A = np.load('a.npy')"], "A", "disk", "np.save"),
+        (["2 - 1", "unit = _"], "weights = weights * unit", "history", "unit = _"),
+        (["1", "unit = Out[max(Out)]"], "unit", "history", "Out[max(Out)]"),
+        (["import os"], "os.environ['USER']", "environment", "USER"),
+        (["import multiprocessing"], "multiprocessing.Pool(1)", "process", "Pool(1)"),
     ],
 )
 def test_what_cannot_be_run_is_held(work, judged, cells, line, fault, quoted):
@@ -75,6 +92,17 @@ def test_a_fallback_for_a_package_is_used(work, judged):
     notebook.cells["line_1-answer"].source += "\nline_1 = (lambda f: cbrt(1) and f)(line_1)"
     lost = judged(notebook, [fallback, "import mine"], {"mine.py": fallback})
     assert list(lost) == ["line_1"] and lost["line_1"].mistake
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        "import pandas\ncbrt = abs",
+        "try:\n    from scipy.special import cbrt\nexcept ImportError:\n    cbrt = abs",
+    ],
+)
+def test_an_answer_may_import_a_module_that_can_do_without_a_package(work, judged, module):
+    assert judged(work().begin(TASK, "import mine; mine.cbrt(1)"), [], {"mine.py": module}) == {}
 
 
 def test_a_folder_that_is_made_below_the_answer_holds_nothing(work, judged):
@@ -141,6 +169,24 @@ def test_ticks_hold_a_task_only_if_they_cannot_be_repeated(work, judged, strippe
         "line_2": 0,
         TASK: 0,
     }
+
+
+@pytest.mark.slow
+def test_a_size_that_a_demonstration_leaves_behind_rescues_nothing(work, judged):
+    notebook = work("k-means").begin("update_centres", "assert K")
+    ((name, task),) = judged(notebook, name="k-means", seconds=5).items()
+    assert (name, task.automatic, task.fault) == ("update_centres", 0, "leftover") and judged.notes
+    assert judged(notebook.tick(name), name="k-means", seconds=5)[name].fault == "ticks"
+    assert judged(notebook.add("K = 3"), name="k-means", seconds=5) == {}
+
+
+@pytest.mark.slow
+def test_the_keys_own_mistakes_print_no_warning(root, work, tmp_path):
+    path = work("k-means").begin("update_centres", "return centres + 1").save()
+    shutil.copy(path, tmp_path)
+    command = [sys.executable, "-m", "mixbook", "grade", "k-means", tmp_path, "--out", f"{path}.d"]
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True)
+    assert "95/100" in done.stderr and "Warning" not in done.stderr
 
 
 def test_a_held_helper_does_not_hold_the_loop_that_calls_it(work, judged):

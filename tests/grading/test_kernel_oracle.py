@@ -98,7 +98,16 @@ HABITS = [
     Habit(["from IPython import get_ipython\nv§ = get_ipython() is not None"], "assert v§"),
     Habit(["v§ = (7\n% 4)\n%who_ls"], "assert v§ == 3"),
     Habit(["In [1]: v§ = 1\n   ...: w§ = 2"], "assert v§ < w§"),
+    Habit(["get_ipython().run_cell('v§ = 1')"], "assert v§"),
+    Habit(
+        ["v§, w§ = [], []\n%reset_selective -f ^v§$\n%xdel w§"],
+        "assert not {'v§', 'w§'} & {*globals()}",
+    ),
     # Files and modules
+    Habit(["import os"], "assert os.environ['HOME'] and os.environ['PATH']"),
+    Habit(["from multiprocessing.pool import ThreadPool"], once("ThreadPool(1).terminate()")),
+    Habit([f"%%bash\ncat > m§.py <<EOF\n{ONE}EOF", "import m§"], "assert m§.one§()"),
+    Habit([f"%%bash\ncat <<'END' > m§.py\n{ONE}END\ntouch f§", "import m§"], "assert m§.one§()"),
     Habit(["import os\nos.makedirs('d§/e')"], "open(f'{HOME}/d§/e/log', 'w').close()"),
     Habit(
         ["name§ = 'd§'\n!mkdir -p {name§}/e && touch $name§/e/f"], "open(f'{HOME}/d§/e/f').close()"

@@ -60,6 +60,14 @@ def _wrapped(node: ast.AST) -> list[str]:
     return []
 
 
+def as_typed(source: str) -> str:
+    """Return a statement with its magic or command roughly as the student typed it."""
+    for method, sign in {"run_line_magic": "%", "run_cell_magic": "%%", "getoutput": "!"}.items():
+        pattern = rf"""get_ipython\(\)\.{method}\((?:'(\w+)', )?(['"])(.*?)\2[,)].*"""
+        source = re.sub(pattern, rf"{sign}\1 \3", source)
+    return source
+
+
 class _UnwrapLines(ast.NodeTransformer):
     """Replaces ``%time code`` by the code, which may then use a function's local variables."""
 

@@ -1,5 +1,6 @@
 """Judging one answer as it stands at one point of the replay."""
 
+import warnings
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,15 +15,23 @@ from mixbook.grading.judging.replay import Replay
 from mixbook.grading.sandbox.confinement import Confinement
 from mixbook.grading.sandbox.process import Process, Raised, Stopped
 
+# A key's known mistakes run in this process, and some take the mean of nothing. Threads share the
+# filters, so this one cannot be set around each call. A key's code has no module but "<string>".
+warnings.filterwarnings("ignore", category=RuntimeWarning, module=r"<string>|numpy\.")
+
 
 @dataclass(frozen=True)
 class Finding:
-    """How an answer failed at `position` of the replay, with the solutions `lent` to it."""
+    """How an answer failed at `position` of the replay, with the solutions `lent` to it.
+
+    `lacked` is the name that it did not find, if that is how it failed.
+    """
 
     failure: Failure
     obstacle: Obstacle | None
     position: int
     lent: tuple[str, ...] = ()
+    lacked: str = ""
 
 
 class Examiner:
@@ -91,7 +100,8 @@ class Examiner:
             return None
         if answers.stopped:  # it was wrong before that, but not every input has been tried
             failure = Failure(name, failure.fault, failure.error)
-        return Finding(failure, self._obstacle(failure, answers, lent), position, lent)
+        lacked = next((error.name for error in answers.errors if error.kind == "NameError"), "")
+        return Finding(failure, self._obstacle(failure, answers, lent), position, lent, lacked)
 
     def finished(self, name: str, answer: Callable) -> Callable:
         """Let the solution take over once `answer` is stopped, to see if it was right till then."""
@@ -120,4 +130,4 @@ class Examiner:
         is_quoted = any(error.line in cell.text for cell in self.attempt.code.cells)
         obstacle = replay.why_raised(error, error.line if is_quoted else "")
         plot = Obstacle("plot") if answers.read_stand_in else None
-        return obstacle or replay.why_stale([name], lent) or plot
+        return obstacle or replay.why_stale([name], lent) or replay.why_unsure(name, lent) or plot

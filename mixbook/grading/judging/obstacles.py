@@ -18,6 +18,11 @@ REFUSED_PACKAGES = {
 }
 # fmt: on
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+# NumPy reports a full disk in words of its own. The sandbox refuses a fork as not implemented.
+OS_ERRORS = {
+    "disk": "No space left|File too large|requested and .* written",
+    "process": "Function not implemented",
+}
 
 # The student's doing: the task gets 0. Each has the instructor's words, then the student's.
 LOST = {
@@ -30,6 +35,11 @@ LOST = {
         "uses a package that the assignment rules out",
         "It uses {package}. An answer may use only NumPy and Python's standard library.",
         "{package} 패키지를 쓴다. 답에는 NumPy와 파이썬 표준 라이브러리만 쓸 수 있다.",
+    ),
+    "leftover": (
+        "is right only with a number that a given cell further down leaves behind",
+        "It uses a variable that only a later cell defines. Take every size from the arguments.",
+        "뒤쪽 셀에서만 정의되는 변수를 쓴다. 크기는 모두 인자에서 구해야 한다.",
     ),
     "size": (
         "returns far too much",
@@ -55,9 +65,34 @@ HELD = {
         "제출되지 않았고 채점 환경에도 없는 것을 불러온다.",
     ),
     "file": (
-        "needs a file, a folder or a service that the sandbox lacks",
+        "needs a file, a folder or a connection that the sandbox lacks",
         "It needs a file, a folder or a connection that the grader lacks.",
         "채점 환경에 없는 파일이나 폴더, 또는 네트워크 연결이 필요하다.",
+    ),
+    "disk": (
+        "reads a file, and the notebook writes more than the sandbox's disk holds",
+        "It reads a file, and the notebook writes more than the grader has room for.",
+        "파일을 읽는데, 노트북이 저장하는 양이 채점 환경의 디스크 용량을 넘는다.",
+    ),
+    "process": (
+        "starts another process, which the sandbox forbids",
+        "It starts another process, which the grader does not allow.",
+        "다른 프로세스를 시작하는데, 채점 환경에서는 허용되지 않는다.",
+    ),
+    "environment": (
+        "reads an environment variable that the sandbox lacks",
+        "It reads an environment variable that the grader lacks.",
+        "채점 환경에 없는 환경 변수를 읽는다.",
+    ),
+    "skipped": (
+        "may rest on a magic or a command that the sandbox does not carry out",
+        "It may need a magic or a shell command that the grader does not carry out.",
+        "채점기가 실행하지 않는 매직 명령이나 셸 명령이 필요한 것으로 보인다.",
+    ),
+    "history": (
+        "reads the kernel's history of inputs and outputs, which the sandbox lacks",
+        "It reads an earlier cell's result through the likes of _ or Out, which the grader lacks.",
+        "_나 Out 등으로 앞서 실행한 셀의 결과를 읽는데, 채점기에는 그 기록이 없다.",
     ),
     "newer-syntax": (
         f"has syntax that is newer than Python {PYTHON}",
@@ -122,9 +157,12 @@ class Obstacle:
         if lacking and lacking[1] in sys.stdlib_module_names:  # a later Python may have it
             return cls("module", where)
         if issubclass(getattr(builtins, error.kind, Exception), OSError):
-            return cls("file", where)
-        faults = {"EOFError": "input", "MemoryError": "memory"}
-        return cls(faults[error.kind], where) if error.kind in faults else None
+            faults = [f for f, pattern in OS_ERRORS.items() if re.search(pattern, error.message)]
+            return cls(faults[0] if faults else "file", where)
+        if error.name == "os.environ":
+            return cls("environment", where)
+        fault = {"EOFError": "input", "MemoryError": "memory"}.get(error.kind)
+        return cls(fault, where) if fault else None
 
     @property
     def holds(self) -> bool:

@@ -1,17 +1,20 @@
 """Running a notebook's cells in a worker, and keeping track of what could not run."""
 
+import re
 from collections.abc import Collection, Mapping
 
-from mixbook.grading.judging.cells import split
+from mixbook.grading.judging.cells import as_typed, split
 from mixbook.grading.judging.code import Code
 from mixbook.grading.judging.obstacles import Obstacle
 from mixbook.grading.judging.statements import ANY_NAME, CHECKS
-from mixbook.grading.sandbox.process import Process, Raised, Stopped
+from mixbook.grading.sandbox.process import Process, Raised, Reply, Stopped
 
 # In units of the limit on one statement: the time after which scratch work gets only a small share
 # of that limit, the time after which nothing more is run, and the charge for a new process.
 SCRATCH_TIME, ALL_TIME, RESTART_TIME = 6, 24, 0.1
 SMALL_SHARE = 0.1
+HISTORY = re.compile(r"In|Out|_{1,3}|_i{1,3}|_[io]h|_i?\d+")  # the names that a kernel fills in
+READS_FILE = re.compile(r"\b(?:load\w*|open\w*|read\w*|\w*from(?:file|txt)|memmap)\(")
 
 
 class Replay:
@@ -43,10 +46,12 @@ class Replay:
         self.errors: dict[int, Raised] = {}
         self.blocked: dict[str, Obstacle] = {}
         self._bound: set[str] = set()
+        self._full_disk: Obstacle | None = None
         self._fatal: dict[int, Obstacle] = {}
         self._lacked: dict[int, str] = {}
         self._history: list[tuple[int, dict]] = []
         self._spent, self._seconds = 0.0, process.confinement.seconds
+        self._defined = {name for each in code.statements if each.is_code for name in each.binds}
         self._needed = code.needs(code.answers)
         called = (code.statements[step].calls for step in self._needed)
         self._functions = sorted(code.answers.union(["np"], *called))
@@ -69,9 +74,13 @@ class Replay:
     def _is_passed_over(self, number: int, turn: int) -> bool:
         """Whether it is a given check or demonstration, which takes time and changes no answer."""
         cell, steps = self.code.cells[number], self.code.steps[number]
-        if not cell.is_given or (cell.checks and turn) or not self._needed.isdisjoint(steps):
-            return False
-        return any(self.code.statements[step].reads & self.code.answers for step in steps)
+        is_wanted = (cell.checks and turn) or not self._needed.isdisjoint(steps)
+        return not is_wanted and self._is_trial(number)
+
+    def _is_trial(self, number: int) -> bool:
+        """Whether it is a given cell that tries the answers out."""
+        reads = (self.code.statements[step].reads for step in self.code.steps[number])
+        return self.code.cells[number].is_given and any(each & self.code.answers for each in reads)
 
     def _run_cell(self, number: int, carefully: bool) -> None:
         steps = self.code.steps[number]
@@ -103,6 +112,13 @@ class Replay:
         statement, writes = self.code.statements[step], self.code.writes[step]
         fault = self._run(step, request | {"source": statement.source})
         obstacle = self._cause(step, fault)
+        if obstacle and obstacle.fault == "disk":
+            self._full_disk = obstacle
+        if isinstance(fault, Obstacle) and fault.fault == "skipped":
+            # It has run in part, and could have given a value to any name that it spells out.
+            words = set(re.findall(r"\w+", statement.source.replace("\\n", " ")))
+            self._bound |= writes
+            writes |= words - self._defined - {"get_ipython"}
         if fault is None:
             self.unfinished.discard(step)
             self.errors.pop(step, None)
@@ -125,9 +141,11 @@ class Replay:
         if self._may_run(step):
             self._restore()
             try:
-                error = self._ask(step, request)
+                reply = self._ask(step, request)
                 self._history.append((step, request))
-                return error
+                if reply.skipped and not reply.error:
+                    return Obstacle("skipped", as_typed(statement.source))
+                return reply.error
             except Stopped:
                 pass
         return self._fatal.get(step) or Obstacle("time", statement.source)
@@ -135,12 +153,12 @@ class Replay:
     def _may_run(self, step: int) -> bool:
         return step not in self._fatal and self._spent < ALL_TIME * self._seconds
 
-    def _ask(self, step: int, request: dict) -> Raised | None:
+    def _ask(self, step: int, request: dict) -> Reply:
         began = self.process.spent
         is_scratch = step not in self._needed and not self.code.statements[step].is_code
         share = SMALL_SHARE if is_scratch and self._spent > SCRATCH_TIME * self._seconds else 1
         try:
-            return self.process.ask(request, share=share).error
+            return self.process.ask(request, share=share)
         except Stopped as stop:
             self._fatal[step] = Obstacle(stop.fault, request["source"])
             self._spent += RESTART_TIME * self._seconds
@@ -185,6 +203,29 @@ class Replay:
     def why_missing(self, name: str) -> Obstacle | None:
         """Return what kept `name` from being defined, if it was not an ordinary error."""
         return self.blocked.get(name) or self.blocked.get(ANY_NAME)
+
+    def why_unsure(self, name: str, lent: Collection[str]) -> Obstacle | None:
+        """Return why an answer may meet other values than in the kernel, though none is blocked."""
+        code = self.code
+        for step in filter(code.is_own, sorted(code.needs([name], lent))):
+            statement = code.statements[step]
+            if self._full_disk and READS_FILE.search(statement.source):
+                return self._full_disk
+            for read in filter(HISTORY.fullmatch, statement.reads):
+                if not any(code.is_own(each) and each <= step for each in code.definitions(read)):
+                    return Obstacle("history", statement.source)
+        return None
+
+    def is_leftover(self, name: str, position: int) -> bool:
+        """Whether `name` is now an integer that only given cells below `position` have set."""
+        cells = [self.code.cell_of[step] for step in self.code.definitions(name)]
+        if not cells or not all(cell > position and self._is_trial(cell) for cell in cells):
+            return False
+        self._restore()
+        try:
+            return not self.process.ask({"do": "run", "source": f"{name}.denominator"}).error
+        except Stopped:
+            return False
 
     def why_stale(self, names: Collection[str], lent: Collection[str] = ()) -> Obstacle | None:
         """Return why a value that `names` rest on is older than it was in the kernel."""

@@ -12,7 +12,10 @@ CHECKS = frozenset({"check", "checking"})  # what a check cell calls
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)", re.MULTILINE)
 BINDING = re.compile(r"(?:async +def|def|class|type) +(\w+)|(\w+) *(?::[^=\n]*)?=")
 # Code that arrives as text can define anything.
-LOADS_CODE = re.compile(r"\b(?:exec|globals)\(|_magic\(.(?:run|pylab|writefile|file|store)\b")
+LOADS_CODE = re.compile(
+    r"\b(?:exec|globals|run_cell|safe_execfile)\("
+    r"|magic\(.%?(?:run|load|pylab|writefile|file|store., .-r.\))(?!\w)"
+)
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 

@@ -45,6 +45,7 @@ class Search:
         self.needs = {n: self.code.needs([n, *task.uses]) for n, task in examiner.key.items()}
         self.findings: dict[str, list[Finding]] = {name: [] for name in examiner.key}  # of failing
         self.unrepeated: set[str] = set()
+        self.settled: dict[str, Finding] = {}
 
     def run(self) -> dict[str, Finding]:
         """Return what to report of each task that is not right."""
@@ -63,7 +64,7 @@ class Search:
                     else self.needs[name] & before - unfinished
                 )
             ]
-        return {name: self._verdict(name) for name in self.findings}
+        return {name: self._verdict(name) for name in self.findings} | self.settled
 
     def _round(self, turn: int, names: list[str]) -> None:
         start = turn * len(self.code.cells)
@@ -73,11 +74,24 @@ class Search:
                 failed = [each for each, findings in self.findings.items() if findings]
                 if finding := self.examiner.examine(name, start + stop, failed):
                     self.findings[name].append(finding)
+                elif leftover := self._leftover(name):
+                    self.settled[name] = leftover
+                    del self.findings[name]
                 else:
                     del self.findings[name]
             is_ticked = stop < len(self.code.cells) and self.code.cells[stop].is_ticked
             if turn and is_ticked and name in self.findings:
                 self._repeat_check(name, start, stop)
+
+    def _leftover(self, name: str) -> Finding | None:
+        """Return an earlier failure that only a size left behind by a given cell has mended."""
+        for each in self.findings[name]:
+            if self.examiner.replay.is_leftover(each.lacked, each.position):
+                obstacle = Obstacle("leftover", each.lacked)
+                if any(cell.checks == name and cell.is_ticked for cell in self.code.cells):
+                    obstacle = Obstacle("ticks", obstacle.reason())
+                return replace(each, obstacle=obstacle)
+        return None
 
     def _may_differ(self, name: str, position: int) -> bool:
         """Whether anything that the answer needs runs between its last trial and `position`."""

@@ -112,6 +112,7 @@ class Confinement:
         mounts += ["--ro-bind", INSIDE, "/grader/inside", "--proc", "/proc"]
         # No real device: where root grades, the student's process would own it.
         mounts += ["--symlink", "/tmp/.null", "/dev/null"]
+        mounts += ["--symlink", "/tmp", "/dev/shm"]  # for the locks of multiprocessing's ThreadPool
         for path in (*covers, Path("/proc"), Path("/")):
             mounts += ["--remount-ro", path]
         return mounts

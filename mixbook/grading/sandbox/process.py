@@ -57,12 +57,16 @@ class Raised:
 
 @dataclass(frozen=True)
 class Reply:
-    """What came of a request. `arguments` are those of a call, afterwards, if it changed them."""
+    """What came of a request. `arguments` are those of a call, afterwards, if it changed them.
+
+    `skipped` says that a magic or a command which may give names their values was not carried out.
+    """
 
     value: Any = None
     error: Raised | None = None
     arguments: list | None = None
     read_stand_in: bool = False
+    skipped: bool = False
 
     @classmethod
     def parse(cls, data: dict[str, Any]) -> "Reply":
@@ -72,7 +76,8 @@ class Reply:
             kind = told["kind"] if told["kind"] in ERRORS else "Exception"
             error = Raised(kind, *(str(told[field]) for field in ("name", "message", "line")))
         value, arguments = wire.unpack(data.get("value")), wire.unpack(data.get("arguments"))
-        return cls(value, error, arguments and list(arguments), bool(data["read_stand_in"]))
+        flags = bool(data["read_stand_in"]), bool(data.get("skipped"))
+        return cls(value, error, arguments and list(arguments), *flags)
 
 
 class Process:

@@ -3,7 +3,10 @@
 import os
 import shlex
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
+
+KNOWN = {"cat", "cd", "cp", "echo", "ls", "mkdir", "mv", "pwd", "rm", "rmdir", "touch"}
 
 
 class Lines(list[str]):
@@ -46,7 +49,8 @@ def _run(words: list[str]) -> list[str]:
 
 def _commands(script: str) -> list[list[str]]:
     commands: list[list[str]] = []
-    for line in script.splitlines():
+    lines = iter(script.splitlines())
+    for line in lines:
         commands.append([])
         lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
         lexer.whitespace_split = True
@@ -56,7 +60,17 @@ def _commands(script: str) -> list[list[str]]:
                     commands.append([])
                 else:
                     commands[-1].append(word)
+        if "<<" in (words := commands[-1])[:-1]:  # a here-document, which cat merely repeats
+            at = words.index("<<")
+            text = "\n".join(takewhile(words[at + 1].__ne__, lines))
+            words[at : at + 2] = []
+            words[:1] = ["echo", text] if words[:1] == ["cat"] else words[:1]
     return [words for words in commands if words]
+
+
+def is_known(script: str) -> bool:
+    """Whether `run_commands` prints what a shell would."""
+    return "|" not in script and all(words[0] in KNOWN for words in _commands(script))
 
 
 def run_commands(script: str) -> Lines:

@@ -17,17 +17,28 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from .commands import Lines, run_commands
+from .commands import Lines, is_known, run_commands
 from .stand_ins import Inert
 
 CELL = "<cell "
 PYLAB_MODULES = "import numpy, matplotlib, numpy as np; from matplotlib import pylab, mlab, pyplot"
 PYLAB_NAMES = "from matplotlib.pylab import *; from numpy import *"
 EXPRESSION = re.compile(r"\{([^{}]+)\}|\$(\w+)")
+# These show, measure, install or configure, and give no name a value.
+HARMLESS = re.compile(
+    r"aimport|conda|config|debug|history|html|javascript|js|latex|(re)?load_ext|[lm]prun|lsmagic"
+    r"|markdown|matplotlib|memit|pdb|pdoc|pinfo2?|pip|precision|reset|svg|timeit|who.*|xmode",
+    re.IGNORECASE,
+)
 
 
 class Shell(Inert):
-    """A namespace that is ``__main__``, as a kernel's is."""
+    """A namespace that is ``__main__``, as a kernel's is.
+
+    `skipped` is set when it is asked for something that it cannot do and that is not `HARMLESS`.
+    """
+
+    skipped = False
 
     def __init__(self) -> None:
         sys.modules["__main__"] = ModuleType("__main__")
@@ -37,6 +48,18 @@ class Shell(Inert):
         vars(os)["system"] = self.system  # there are no other processes
         vars(builtins).update(get_ipython=lambda: self, __IPYTHON__=True)
         vars(builtins).update(exit=sys.exit, quit=sys.exit, breakpoint=input)
+
+    def __getattr__(self, name: str) -> Any:
+        self.skipped = True
+        return super().__getattr__(name)
+
+    def run_cell(self, raw_cell: str, *_: Any, **__: Any) -> Inert:
+        """Run a cell of plain Python. As in IPython, its error is not the caller's."""
+        try:
+            self.execute(raw_cell)
+        except Exception:
+            self.skipped = True
+        return Inert()
 
     def execute(self, source: str) -> None:
         """Run Python code, which may use ``await``. Its ``__future__`` imports last."""
@@ -65,12 +88,13 @@ class Shell(Inert):
 
     def system(self, command: str) -> int:
         """Stand in for ``!command``."""
-        self.getoutput(command)
+        run_commands(self._expand(command))
         return 0
 
     def getoutput(self, command: str) -> Lines:
         """Stand in for ``lines = !command``."""
-        return run_commands(self._expand(command))
+        self.skipped |= not is_known(command := self._expand(command))
+        return run_commands(command)
 
     def run_line_magic(self, name: str, line: str) -> Any:
         """Stand in for ``%name line``."""
@@ -88,8 +112,14 @@ class Shell(Inert):
             self.execute("" if "--no-import-all" in line else PYLAB_NAMES)
         elif name == "autoreload":
             self._reloads = line.strip() not in ("0", "off")
-        elif name == "run":
+        elif name == "run" and not re.search(r"\.ipy(nb)?\b", self._expand(line)):
             self._run(line)
+        elif name in ("reset_selective", "xdel"):
+            matches = re.search if name == "reset_selective" else re.fullmatch
+            for key in [key for key in self.user_ns if matches(self._operands(line)[0], key)]:
+                del self.user_ns[key]
+        else:
+            self.skipped |= not HARMLESS.fullmatch(name)
         return Inert()
 
     def run_cell_magic(self, name: str, line: str, cell: str) -> None:
@@ -103,6 +133,8 @@ class Shell(Inert):
                 file.write(cell)
             if self._reloads:
                 self._reload(".".join(path.with_suffix("").parts))
+        else:
+            self.skipped |= not HARMLESS.fullmatch(name)
 
     def _operands(self, line: str) -> list[str]:
         return [word for word in shlex.split(self._expand(line)) if not word.startswith("-")]

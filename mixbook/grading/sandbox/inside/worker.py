@@ -36,7 +36,7 @@ class Worker:
         # One level down, so that a notebook may also write to its parent folder.
         (home / "notebook").mkdir()
         os.chdir(home / "notebook")
-        os.environ["HOME"] = str(home)
+        os.environ.update(HOME=str(home), PATH=os.defpath)
         self.shell, self._is_careful = Shell(), False
         self.namespace = self.shell.user_ns
         stand_ins.install(self.shell)
@@ -48,20 +48,22 @@ class Worker:
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         """Carry out one request, and return the reply."""
         sys.setrecursionlimit(max(RECURSION_LIMIT, sys.getrecursionlimit()))
-        stand_ins.Inert.was_read = False
+        stand_ins.Inert.was_read = self.shell.skipped = False
         try:
             reply = getattr(self, request.pop("do"))(**request) or {}
         except BaseException as error:
             reply = {"error": self._describe(error)}
-        return {**reply, "read_stand_in": stand_ins.Inert.was_read}
+        return {**reply, "read_stand_in": stand_ins.Inert.was_read, "skipped": self.shell.skipped}
 
     def _describe(self, error: BaseException) -> dict[str, str]:
         kind = next(k for k in type(error).__mro__ if k.__module__ in ("builtins", "numpy.linalg"))
-        line = ""
+        line, name = "", getattr(error, "name", None) or ""
         for frame, number in traceback.walk_tb(error.__traceback__):
             if (path := frame.f_code.co_filename).startswith(self.own_files):
                 line = self.shell.line(path, number)
-        texts = {"name": getattr(error, "name", None) or "", "message": error, "line": line}
+            elif frame.f_code is type(os.environ).__getitem__.__code__:
+                name = "os.environ"
+        texts = {"name": name, "message": error, "line": line}
         return {"kind": kind.__name__} | {k: str(v)[:LONGEST_TEXT] for k, v in texts.items()}
 
     def write(self, name: str, text: str) -> None:
@@ -111,7 +113,9 @@ class Worker:
         try:
             for scope in scopes:
                 scope.update(loans)
-            with errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            # A module that the answer imports is treated as if a cell had imported it.
+            pretence = nullcontext() if self._is_careful else placeholders(self.own_files[1:])
+            with pretence, errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
                 result = function(*given, **named)
         finally:
             for scope, functions in own:
