@@ -21,7 +21,7 @@ def real_array(value: Any) -> np.ndarray | None:
         array = np.asarray(value)
         if array.dtype == object:
             numbers = [x if isinstance(x, int | np.integer) else float(x) for x in array.flat]
-            array = np.reshape(numbers, array.shape)
+            array = np.array(numbers).reshape(array.shape)
         array = np.real_if_close(array)
     except (TypeError, ValueError):
         return None
