@@ -68,6 +68,7 @@ def start_cases(rng):
     yield from centre_cases(rng)
     X = whole_points(rng)
     yield Edge("chosen", (X, X[[0, 4]]))
+    yield Edge("chosen", (X[:2], X[:1]))  # adding the one other row makes J exactly 0
     yield Edge("round", (X[:2], X[:1] + 1))
     yield Edge("large", (rng.normal(0, 1e8, (6, 2)), rng.normal(0, 1e8, (3, 2))))
 
