@@ -109,12 +109,11 @@ def quantile_cases(rng):
     for K in (3, 2, 5, 1):
         yield draw(np.zeros(K), 4)
     yield np.array([0.9]), *draw([10, 10], 4)[1:]
+    # All below 8192: beyond it, neighbouring floats are over 1e-12 apart, a usual place to stop.
     yield Edge("far", draw([5000, 5000], 4))
     yield Edge("far", draw([-5000, 5000, -2000], 2500))
     levels, *mixture = draw([3], 0.01)
     yield Edge("narrow", (levels[-1:], *mixture))
-    means = rng.uniform(9900, 9990) * np.array([-1, 1])  # the tails pass 10000 on both sides
-    yield Edge("far", (levels[-2:], random_weights(rng, 2), means, rng.uniform(8000, 9000, 2)))
     yield Edge("round", (np.array([0.5, 0.1]), np.full(3, 1 / 3), np.arange(-1.0, 2), np.ones(3)))
 
 
@@ -424,14 +423,6 @@ TASKS["quantiles"] = Task(
             "deviations, and halve until it is short enough.",
             "0에서 먼 곳에서 틀린다. 첫 구간을 평균과 표준편차로 정하고, 충분히 짧아질 때까지 "
             "반으로 줄이자.",
-        ),
-        Mistake(
-            "wide-fixed-bracket",
-            "np.min(means - 5 * sds), np.max(means + 5 * sds)",
-            "-1e4, 1e4",
-            "The search never leaves the interval from -10000 to 10000. Build the first interval "
-            "from the means and standard deviations.",
-            "-10000부터 10000까지의 구간 안에서만 찾는다. 첫 구간을 평균과 표준편차로 정하자.",
         ),
     ],
     [

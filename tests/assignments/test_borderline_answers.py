@@ -44,6 +44,13 @@ def student(name, function, old, new):
         ("gaussian-em", "fit", GAIN, f"abs({GAIN})"),
         ("k-means", "absorb", "counts.copy()", "counts.astype(float)"),
         ("conditional-mixture", "weights_given_interval", "joint.sum()", "(joint.sum() + 1e-12)"),
+        (
+            "conditional-mixture",
+            "quantiles",
+            "for _ in range(60):",
+            "for n in range(200):\n        assert n < 199\n"
+            "        if np.max(high - low) < 1e-12: break",
+        ),
     ],
 )
 def test_a_harmless_change_keeps_its_points(name, function, old, new):
