@@ -81,7 +81,7 @@ def block(node: nodes.Node) -> str:
 
 def inlines(node: nodes.Node) -> str:
     """Return the content of a node that holds text."""
-    return "".join(map(inline, node.children))
+    return "".join(map(inline, node.children)).replace("</em><em>", "")
 
 
 def inline(node: nodes.Node) -> str:
@@ -98,6 +98,9 @@ def inline(node: nodes.Node) -> str:
             return f"`{node.astext()}`"
         case nodes.strong():
             return f"**{inlines(node)}**"
+        # A parameter's type is a run of these, and stars that touch would read as bold.
+        case addnodes.literal_emphasis():
+            return f"<em>{inlines(node)}</em>"
         case nodes.emphasis() | nodes.title_reference():
             return f"*{inlines(node)}*"
         case nodes.raw():

@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import pytest
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from mixbook.book import source
 from mixbook.book.wheel import build_wheel, explain_installation
@@ -112,6 +114,9 @@ def test_a_download_has_the_pages_code_and_no_myst(root, site, page, lang):
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert prose.startswith("# ")
     assert not MYST.findall(prose)
+    blocks = MarkdownIt().use(dollarmath_plugin, double_inline=True).parse(prose.replace(r"\*", ""))
+    words = [part for block in blocks for part in block.children or () if part.type == "text"]
+    assert [part.content for part in words if "*" in part.content] == []
 
 
 def test_ruff_accepts_the_pages_code():
