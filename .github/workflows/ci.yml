@@ -16,14 +16,14 @@ jobs:
     env:
       CHROMIUM: google-chrome # on the runner already; Ubuntu's chromium is a snap
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: requirements.txt
       # The build checks each entry against what it was made from, so an old cache is safe.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: |
             _build/cache
