@@ -5,19 +5,43 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
+from mixbook.grading.judging.given import UNLISTED_RELEASES
 from mixbook.lite.downloads import unpack_npm
 
+HERE = Path(__file__).parent
 APPS = ("notebooks", "tree", "edit", "consoles")
 SHARED = ("build", "index.html", "config-utils.js", "service-worker.js", "manifest.webmanifest")
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 KERNEL_PACKAGES = ("ipykernel", "piplite", "pyodide_kernel")
 
+EXTENSION = {"name": "mixbook", "load": "entry.js", "extension": "./plugins.js"}
+LIMIT_OUTPUT = b"""
+from .output_limit import OutputLimit
+
+OutputLimit(ipython_shell, stdout_stream, stderr_stream)
+"""
+
+DISABLED = [
+    "@jupyter-notebook/notebook-extension:tab-icon",  # asks for icons that are not shipped
+    "@jupyterlite/application-extension:clear-browser-data",  # erases all work, with no backup
+    # The course's extension has its own in place of these.
+    "@jupyter-notebook/notebook-extension:checkpoints",
+    "@jupyterlab/notebook-extension:cell-executor",
+    "@jupyterlite/services-extension:default-drive",
+]
 SETTINGS = {
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},  # seconds; 120 by default
+    "@jupyterlab/docmanager-extension:plugin": {
+        "autosaveInterval": 1,  # seconds; 120 by default
+        # drive.js finds conflicts by content. By time, Jupyter takes its own slow saves for some.
+        "lastModifiedCheckMargin": 2**53 - 1,
+    },
     "@jupyterlab/notebook-extension:panel": {
-        "toolbar": [{"name": "download", "command": "docmanager:download", "rank": 11}]
+        "toolbar": [
+            {"name": "download", "command": "docmanager:download", "rank": 11},
+            {"name": "resume", "command": "mixbook:resume", "rank": 12},
+        ]
     },
 }
 
@@ -41,7 +65,19 @@ def install(wheels: list[Path], lite: Path) -> list[Path]:
         shutil.copytree(extension, lite / "extensions" / KERNEL, ignore=no_maps)
         _add_korean(next(unpacked.glob("*/locale/ko_KR/LC_MESSAGES")), lite)
     bundled = lite / "extensions" / KERNEL / "static" / "pypi"
+    _limit_output(next(bundled.glob("pyodide_kernel-*.whl")))
     return [next(bundled.glob(f"{name}-*.whl")) for name in KERNEL_PACKAGES]
+
+
+def _limit_output(kernel: Path) -> None:
+    """Add output_limit.py to the kernel's wheel, and have the kernel start it."""
+    with ZipFile(kernel) as wheel:
+        files = {name: wheel.read(name) for name in wheel.namelist()}
+    files["pyodide_kernel/__init__.py"] += LIMIT_OUTPUT
+    files["pyodide_kernel/output_limit.py"] = (HERE / "output_limit.py").read_bytes()
+    with ZipFile(kernel, "w") as wheel:
+        for name, content in files.items():
+            wheel.writestr(ZipInfo(name), content)  # undated, so that its digest stays the same
 
 
 def _is_used(name: str) -> bool:
@@ -66,18 +102,16 @@ def _add_korean(catalogues: Path, lite: Path) -> None:
 
 
 def configure(lite: Path, packages: list[str]) -> None:
-    """Make the kernel load `packages` from the site alone, and the pages start by start.js."""
+    """Make the kernel load `packages` from the site alone, and add the course's extension."""
     extension = json.loads((lite / "extensions" / KERNEL / "package.json").read_bytes())
     config = json.loads((lite / "jupyter-lite.json").read_bytes())
-    # The storage keeps its default name, which is the site's address: a new name would hide
-    # every student's work.
     config["jupyter-config-data"] |= {
         "appUrl": "./tree",
         "faviconUrl": "./tree/favicon.ico",
         "contentsAllJsonFile": "all.json",
-        "federated_extensions": [{"name": KERNEL, **extension["jupyterlab"]["_build"]}],
-        # It asks for icons that JupyterLite does not ship.
-        "disabledExtensions": ["@jupyter-notebook/notebook-extension:tab-icon"],
+        "federated_extensions": [{"name": KERNEL, **extension["jupyterlab"]["_build"]}, EXTENSION],
+        "disabledExtensions": DISABLED,
+        "exposeAppInBrowser": True,
         "settingsOverrides": SETTINGS,
         "litePluginSettings": {
             f"{KERNEL}:kernel": {
@@ -89,6 +123,8 @@ def configure(lite: Path, packages: list[str]) -> None:
     }
     write_json(lite / "jupyter-lite.json", config)
     write_json(lite / "build" / "schemas" / "all_federated.json", [])
-    shutil.copyfile(Path(__file__).with_name("start.js"), lite / "start.js")
+    own = shutil.copytree(HERE / "extension", lite / "extensions" / EXTENSION["name"])
+    write_json(own / "unlisted-releases.json", sorted(UNLISTED_RELEASES))
+    shutil.copyfile(HERE / "start.js", lite / "start.js")
     for page in (lite / app / "index.html" for app in APPS):
         page.write_bytes(page.read_bytes().replace(b"../config-utils.js", b"../start.js"))

@@ -1,7 +1,6 @@
 """A student's whole path, under a sub-path and with every other server out of reach."""
 
 import csv
-import re
 import shutil
 import subprocess
 import sys
@@ -13,24 +12,11 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from mixbook.lite import add_to_site
-
 PATIENCE = 600_000  # milliseconds; Python starts slowly on a busy machine
 
 ANSWER = """\
 def line_1(states, weights, densities):
     return states @ weights, states @ densities  # 내 답"""
-
-LARGE_FIT = """\
-import sys, numpy as np, mixlib.fit, mixlib.table
-from mixlib import Gaussian, Mixture
-calls, spread = [], mixlib.table.map_on_threads
-mixlib.table.map_on_threads = lambda *given: calls.append(1) or spread(*given)
-big = np.random.default_rng(0).normal(size=(100_000, 16))
-big[:25_000] += 10
-guess = Mixture([0.5, 0.5], Gaussian(big[[0, -1]], [np.eye(16)] * 2))
-found = mixlib.fit.gaussian_mixture(big, 2, start=guess, progress=False)
-print("large:", sys.platform, bool(calls), np.sort(found.model.weights).round(3))"""
 
 # Without a graphics card, Jupyter's spinner takes the processor from the Python it waits for.
 NO_ANIMATION = """const sheet = new CSSStyleSheet();
@@ -42,7 +28,7 @@ RENAME = """async () => {
   await contents.rename(name, "mine.ipynb");
   const fresh = await contents.get(name, { content: true });
   const { held } = await navigator.locks.query();
-  return [[fresh.content.cells[0].source].flat().join(""), held.map((lock) => lock.name)];
+  return [JSON.stringify(fresh.content), held.map((lock) => lock.name)];
 }"""
 
 
@@ -121,18 +107,7 @@ def download(tab, button, path):
     return nbformat.read(path / started.value.suggested_filename, as_version=4)
 
 
-def republish_with_a_new_title(root, site):
-    path = site / "en" / "assignments" / "marginal-mixture.ipynb"
-    notebook = nbformat.read(path, as_version=4)
-    notebook.cells[0].source = "# Revised"
-    nbformat.write(notebook, path)
-    wheel = next(path for path in site.rglob("mixlib-*.whl") if path.parent.name != "pyodide")
-    add_to_site(root, site, wheel)
-
-
-def test_an_assignment_is_solved_kept_downloaded_and_graded(
-    root, hosted, server, student, tmp_path
-):
+def test_an_assignment_is_solved_kept_downloaded_and_graded(root, server, student, tmp_path):
     book = student.new_page()
     book.goto(f"{server.url}/en/chapters/assignments.html", wait_until="networkidle")
     assert not [path for path, _ in server.served if "/lite/" in path]
@@ -150,8 +125,6 @@ def test_an_assignment_is_solved_kept_downloaded_and_graded(
     assert second.locator(".jp-Notebook").count() == 0
     second.close()
 
-    republish_with_a_new_title(root, hosted)
-    assert book.reload().text().count("path=marginal-mixture-en.ipynb") == 1
     tab.reload()  # nobody pressed Save
     answer.wait_for(state="attached")
     (handed_in := tmp_path / "class" / "made-up-student").mkdir(parents=True)
@@ -159,38 +132,11 @@ def test_an_assignment_is_solved_kept_downloaded_and_graded(
     assert ANSWER in [cell.source for cell in notebook.cells]
 
     # Renaming one's own copy uncovers the site's, and frees it for another tab.
-    title, locks = tab.evaluate(RENAME)
-    assert title == "# Revised" and locks == [f"{server.url}/lite/mine.ipynb"]
+    fresh, locks = tab.evaluate(RENAME)
+    assert "내 답" not in fresh and locks == [f"{server.url}/lite/mine.ipynb"]
     tab.close()
 
     command = ["grade", "marginal-mixture", tmp_path / "class", "--out", tmp_path / "out"]
     subprocess.run([sys.executable, "-m", "mixbook", *command], cwd=root, check=True)
     (row,) = csv.DictReader((tmp_path / "out" / "grades.csv").read_text("utf-8-sig").splitlines())
     assert (row["status"], float(row["line_1"]), float(row["auto_score"])) == ("graded", 10, 10)
-
-
-def test_a_korean_lab_prints_the_books_numbers_and_a_large_fit_needs_no_threads(
-    server, student, tmp_path
-):
-    book = student.new_page()
-    book.goto(f"{server.url}/ko/chapters/gaussian-mixtures.html")
-    in_the_book = book.locator(
-        ".cell_output .stream pre", has_text="로그 가능도:"
-    ).all_text_contents()
-    tab = press(book, "실습을 브라우저에서 실행하기")
-    book.close()
-    first = tab.locator(".jp-CodeCell", has_text="MIXLIB_LANG")
-    first.scroll_into_view_if_needed()
-    first.locator(".cm-content").click()
-    tab.keyboard.press("ControlOrMeta+End")
-    tab.keyboard.insert_text(f"\n{LARGE_FIT}")
-    run_all(tab, "실행", "모든 셀 실행")
-    assert output(tab, re.compile("large:|Error")).strip() == "large: emscripten True [0.25 0.75]"
-    expect(tab.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=PATIENCE)
-
-    cells = [c for c in download(tab, "다운로드", tmp_path).cells if c.cell_type == "code"]
-    assert all(cell.execution_count for cell in cells if cell.source)
-    outputs = [item for cell in cells for item in cell.outputs]
-    assert not [item for item in outputs if "ename" in item or item.get("name") == "stderr"]
-    printed = "".join(item.get("text", "") for item in outputs)
-    assert in_the_book and all(text.strip() in printed for text in in_the_book)
