@@ -79,10 +79,12 @@ def check_lines(*values: Any) -> None:
 
 
 def pyplot() -> ModuleType | None:
-    """Return ``matplotlib.pyplot``, or None where it is not installed."""
-    try:
-        import matplotlib.pyplot as plt
-    except ImportError:
-        print(tr("(No matplotlib, so no plot.)", "(matplotlib이 없어 그림은 건너뛴다.)"))
-        return None
-    return plt
+    """Return ``matplotlib.pyplot``, or else the browser's small version of it, or else None."""
+    from contextlib import suppress
+    from importlib import import_module
+
+    for name in "matplotlib.pyplot", "mixlib.svg":
+        with suppress(ImportError):
+            return import_module(name)
+    print(tr("(No matplotlib, so no plot.)", "(matplotlib이 없어 그림은 건너뛴다.)"))
+    return None

@@ -4,17 +4,17 @@ import re
 from pathlib import Path
 
 from mixbook.course import LANGUAGES
-from mixbook.lite.notebooks import LABS, assignment_file, lab_file
+from mixbook.lite.labs import LABS
+from mixbook.lite.notebooks import assignment_file, lab_file
 
-RUN_PAGE = {"en": "Run this page in your browser", "ko": "이 페이지를 브라우저에서 실행하기"}
 RUN_LAB = {"en": "Run the lab in your browser", "ko": "실습을 브라우저에서 실행하기"}
 OPEN = {"en": "Open in browser", "ko": "브라우저에서 열기"}
 
 _BUTTON = re.compile(r' <a class="lite-button".*?</a>')
 # A Korean particle stays with the name that it follows.
 _ASSIGNMENT = re.compile(r'<a [^>]*href="(?:\.\./)*assignments/([\w-]+)\.ipynb".*?</a>[가-힣]*')
-_TITLE = re.compile(r'<h1>[^\n]*class="headerlink".*?</h1>')
-_LAB_HEADING = re.compile(r"<(h[23])>(?:Lab|실습):.*?</\1>")
+_TITLE = re.compile(r'<h1[^>]*>[^\n]*class="headerlink".*?</h1>')
+_LAB_HEADING = re.compile(r"<(h[23])[^>]*>(?:Lab|실습):.*?</\1>")
 
 
 def add(site: Path) -> None:
@@ -38,7 +38,7 @@ def _with_buttons(html: str, page: Path, lang: str) -> str:
         lambda link: link[0] + button(assignment_file(link[1], lang), OPEN[lang], link[1]), html
     )
     if page.stem in LABS:
-        file = lab_file(page.stem, lang)
-        html = _TITLE.sub(lambda title: title[0] + button(file, RUN_PAGE[lang]), html)
-        html = _LAB_HEADING.sub(lambda heading: heading[0] + button(file, RUN_LAB[lang]), html)
+        run_lab = button(lab_file(page.stem, lang), RUN_LAB[lang])
+        for heading in _TITLE, _LAB_HEADING:
+            html = heading.sub(lambda found: found[0] + run_lab, html)
     return html

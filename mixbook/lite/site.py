@@ -13,9 +13,9 @@ def add_to_site(root: Path, site: Path, wheel: Path) -> None:
     Parameters
     ----------
     root : Path
-        The course. Downloads are kept in its ``_build/downloads/``.
+        The course, which holds the labs. Downloads are kept in its ``_build/downloads/``.
     site : Path
-        Both editions, as built. The notebooks come from here, so no solution can.
+        Both editions, as built. The assignments come from here, so no solution can.
     wheel : Path
         The wheel of mixlib.
 
@@ -33,7 +33,7 @@ def add_to_site(root: Path, site: Path, wheel: Path) -> None:
         kernel_wheels = interface.install(interface_wheels, lite)
         names = runtime.install(pyodide, [*packages, *kernel_wheels, wheel], lite / "pyodide")
         interface.configure(lite, names)
-        notebooks.install(site, lite)
+        notebooks.install(root, site, lite)
         if (site / "lite").exists():
             shutil.rmtree(site / "lite")
         shutil.move(lite, site / "lite")

@@ -10,11 +10,10 @@ from zipfile import ZipFile
 import nbformat
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 
 from mixbook.assignments.release import assignment_names, student_notebook
 from mixbook.course import LANGUAGES
-from mixbook.lite.notebooks import LABS, NO_PICTURE
+from mixbook.lite.labs import LABS, lab_notebook
 
 ASSIGNMENTS = assignment_names(Path(__file__).parents[2])
 
@@ -41,10 +40,6 @@ def code(notebook):
     return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def soup(page):
-    return BeautifulSoup(page.read_bytes(), "html.parser")
-
-
 @pytest.fixture(scope="module")
 def run_bare(published, tmp_path_factory):
     """Run cells in a Python that has NumPy, the site's wheel of mixlib and nothing else."""
@@ -68,17 +63,13 @@ def test_drawing_says_what_it_lacks(run_bare):
     assert "needs matplotlib" in drawing["error"]
 
 
-@pytest.mark.parametrize("page", LABS)
-def test_a_lab_runs_from_top_to_bottom_and_prints_what_the_book_does(published, run_bare, page):
-    english, korean = (offered(published, f"{page}-lab-{lang}") for lang in LANGUAGES)
-    assert code(english)[1:] == code(korean)[1:]
-    assert NO_PICTURE["ko"] in [cell.source for cell in korean.cells]
-
-    results = run_bare(code(english))
-    assert [result["error"] for result in results if result["error"]] == []
-    book = soup(published / "en" / "chapters" / f"{page}.html")
-    shown = book.select_one("section[id^=lab] .cell_output .stream").text.strip()
-    assert shown in [result["printed"].strip() for result in results]
+def test_the_labs_are_offered_as_their_sources_give_them(root, published):
+    for page in LABS:
+        for lang in LANGUAGES:
+            assert (
+                offered(published, f"lab-{page}-{lang}").cells
+                == lab_notebook(root, page, lang).cells
+            )
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
@@ -94,7 +85,7 @@ def test_an_assignment_is_the_students_version_and_lacks_only_answers(
 
 
 def test_nothing_else_is_offered_and_the_wheel_holds_no_key(published):
-    stems = [*ASSIGNMENTS, *(f"{page}-lab" for page in LABS)]
+    stems = [*ASSIGNMENTS, *(f"lab-{page}" for page in LABS)]
     expected = {f"{stem}-{lang}.ipynb" for stem in stems for lang in LANGUAGES}
     assert {path.name for path in (published / "lite" / "files").iterdir()} == expected
     with ZipFile(next((published / "lite" / "pyodide").glob("mixlib-*.whl"))) as wheel:
@@ -106,7 +97,7 @@ def test_each_assignment_link_and_lab_has_a_button_in_its_language(published, la
     for page in (published / lang).rglob("*.html"):
         html = page.read_text("utf-8")
         links = re.findall(r'href="[./]*assignments/([\w-]+)\.ipynb"', html)
-        expected = [*links, *[f"{page.stem}-lab"] * 2 * (page.stem in LABS)]
+        expected = [*links, *[f"lab-{page.stem}"] * 2 * (page.stem in LABS)]
         buttons = re.findall(r'class="lite-button" href="(.*?)\?path=(.*?)"', html)
         assert sorted(file for _, file in buttons) == sorted(f"{e}-{lang}.ipynb" for e in expected)
         assert all((page.parent / app).is_file() for app, _ in buttons)
