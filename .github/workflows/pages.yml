@@ -30,10 +30,6 @@ jobs:
           python-version: "3.12"
           cache: pip
           cache-dependency-path: requirements.txt
-      - name: Install the fonts of the PDFs
-        run: |
-          sudo apt-get update --quiet
-          sudo apt-get install --quiet --yes --no-install-recommends fonts-liberation fonts-noto-cjk
       - id: pages
         uses: actions/configure-pages@v6
       - run: make publish

@@ -29,6 +29,8 @@ def _installed_package(module: object) -> str:
     """Return the package of the named module, unless it is Python's own or the student's."""
     import sys
 
+    if str(module).startswith("mixlib.svg"):  # what `pyplot` returns in the browser
+        return "matplotlib"
     package = str(module).partition(".")[0]
     path = getattr(sys.modules.get(package), "__file__", None) or ""
     return package if package == "mixlib" or ("-packages" in path and package[0] != "_") else ""

@@ -4,6 +4,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from mixbook.commands import grade
 from mixbook.course import CourseError, find_root
 from mixbook.grading.intake.attempts import NotGraded, choose
 from mixbook.grading.judging.assignment import load_assignment
@@ -21,14 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("out", type=Path, metavar="DIR", help="the --out folder of mixbook grade")
     add("student", metavar="STUDENT", help="the student's id, as in grades.csv")
     add("task", nargs="?", metavar="TASK", help="a function (default: all that are lost or held)")
-    add(
-        "--seconds",
-        type=float,
-        default=Confinement.seconds,
-        metavar="S",
-        help="processor time for one call of an answer (default: %(default)g)",
-    )
-    add("--unconfined", action="store_true", help="run students' code with your rights and files")
+    grade.add_sandbox_arguments(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -29,6 +29,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, or a Canvas or Moodle zip")
     add("--out", type=Path, required=True, metavar="DIR", help="where grades and feedback go")
     add("--jobs", type=int, metavar="N", help="submissions at once (default: one for each core)")
+    add_sandbox_arguments(parser)
+    reporting.add_arguments(parser)
+
+
+def add_sandbox_arguments(parser: ArgumentParser) -> None:
+    """Declare the arguments that say how students' code is run."""
+    add = parser.add_argument
     add(
         "--seconds",
         type=float,
@@ -37,7 +44,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="processor time for one call of an answer (default: %(default)g)",
     )
     add("--unconfined", action="store_true", help="run students' code with your rights and files")
-    reporting.add_arguments(parser)
 
 
 def _check(arguments: Namespace) -> None:

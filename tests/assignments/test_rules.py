@@ -80,6 +80,7 @@ def test_floats_are_refused_only_where_integers_are_due():
         ("", "x = x.copy()\nx *= 2\nreturn x"),
         ("import math, functools\nfrom numpy import *", "return multiply(x, math.sqrt(4))"),
         ("", "return [2 * x[0], *double(x[1:])] if len(x) else []"),
+        ("from mixlib import svg as plt", "return 2 * x if plt else None"),
         ("from matplotlib.colors import to_rgb", "return 2 * x * to_rgb('red')[0]"),
     ],
 )
