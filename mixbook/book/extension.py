@@ -63,8 +63,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_role("assignment", assignment_links.ROLE)
     quiz.register(app)
     explorable.register(app)
-    app.add_search_language(search.SearchKorean)
+    search.register(app)
     app.add_css_file("book.css", priority=900)
+    app.add_js_file("place.js", loading_method="defer")
+    app.add_js_file("drawers.js", loading_method="defer")
 
     app.connect("config-inited", _expect_notebooks)
     app.connect("config-inited", citations.register_style)

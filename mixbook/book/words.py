@@ -9,6 +9,9 @@ KOREAN = {
     "Notebook": "노트북",
     "Download this page as a Jupyter notebook": "이 페이지를 Jupyter 노트북으로 내려받기",
     "Answer": "답",
+    "Answers": "정답과 해설",
+    "The answer is {letter}.": "정답: {letter}",
+    "p. {number}": "{number}쪽",
     "Check": "확인",
     "Right.": "맞다.",
     "No.": "아니다.",
@@ -18,6 +21,10 @@ KOREAN = {
         '이 노트북에는 mixlib이 필요하다. 강의 저장소 안에서: pip install ".[course]"'
     ),
     "Text and figures: CC BY 4.0. Code: MIT licence.": "글과 그림: CC BY 4.0. 코드: MIT 라이선스.",
+    "Sections found: {count}": "찾은 절: {count}개",
+    "Nothing was found. Try fewer words, or another term.": (
+        "찾은 것이 없다. 낱말 수를 줄이거나 다른 용어로 찾아보자."
+    ),
     "Downloads": "내려받기",
     "The book as a PDF": "책 전체(PDF)",
     "mixlib, for the notebooks": "노트북에 필요한 mixlib",
@@ -32,10 +39,11 @@ KOREAN = {
         "이 노트북에는 mixlib과 파이썬 3.11 이상이 필요하다. "
         "새 셀에서 다음을 한 번 실행하면 책의 사이트에서 mixlib을 받아 설치한다."
     ),
-    "This is the printed form of an online book. Answers are shown, each explorable is a still "
-    "figure, and code that the online page folds away is left out.": (
-        "온라인 책을 인쇄용으로 옮긴 것이다. 답은 모두 펼쳐 두었고, 직접 움직여 보는 그림은 "
-        "정지 그림으로 실었으며, 온라인에서 접혀 있는 코드는 뺐다."
+    "This is the printed form of an online book. The answers to a chapter's questions are at its "
+    "end, each explorable is a still figure, and code that the online page folds away is left "
+    "out.": (
+        "온라인 책을 인쇄용으로 옮긴 것이다. 점검 문제의 정답과 해설은 각 장의 끝에 모았고, 직접 "
+        "움직여 보는 그림은 정지 그림으로 실었으며, 온라인에서 접혀 있는 코드는 뺐다."
     ),
     # The theme has no Korean for these, or a poor choice.
     "Back to top": "맨 위로",

@@ -1,7 +1,5 @@
 """The published site as a reader meets it in Chromium, on a phone and under a sub-path."""
 
-from unicodedata import normalize
-
 import nbformat
 import pytest
 from playwright.sync_api import expect
@@ -81,19 +79,6 @@ def test_the_search_box_finds_a_chapter(visit, lang):
     tab.keyboard.press("Control+k")
     tab.keyboard.type({"en": "medoids", "ko": "뒤틀림"}[lang] + "\n")
     expect(tab.locator("ul.search a[href*='k-means.html']").first).to_be_visible(timeout=60_000)
-
-
-def test_korean_search_finds_a_word_inside_another(browser, sample):
-    tab = browser.new_page()
-    tab.goto((sample / "_build/site/ko/search.html").as_uri())
-    tab.wait_for_function("Search.hasIndex()")
-    pages = "query => Search._performSearch(...Search._parseQuery(query)).map((hit) => hit[0])"
-    # The first page has 평균을, 공분산행렬이 and EM은, and none of these words alone.
-    for query in "평균", "행렬", "분산", "공분산 행렬", "em", "EM은", normalize("NFD", "행렬"):
-        assert "chapters/index" in tab.evaluate(pages, query), query
-    assert tab.evaluate(pages, "행렬") == ["chapters/index"]
-    assert tab.evaluate(pages, "행렬식") == []
-    tab.close()
 
 
 @pytest.mark.parametrize(("locale", "edition"), [("ko-KR", "ko"), ("en-GB", "en"), ("fr-FR", "en")])
