@@ -1,19 +1,23 @@
 """Joins the pages of a built edition into the one HTML document that is printed."""
 
+import re
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, NavigableString, Tag
 from jinja2 import Environment, FileSystemLoader
 
+from mixbook.book.answers import take_answers
+from mixbook.book.fonts import faces, keep_columns
 from mixbook.book.words import translate
 
-HERE = Path(__file__).parent
+TEMPLATES = Path(__file__).parent / "templates"
 # Folded cells only draw. Scripts would replace an explorable's static figure.
-SCREEN_ONLY = "script, button, .headerlink, .toctree-wrapper, details.hide, .lite-button"
+SCREEN_ONLY = "script, button, input, .headerlink, .toctree-wrapper, details.hide, .lite-button"
 THEME_STYLES = ("/styles/", "/mystnb.", "/copybutton.", "/togglebutton.", "/book.css")
+# Headings are copied to the contents, and the API reference links every mention of a type.
+CROSS_REFERENCES = 'a.reference[href^="#"]:not(:is(h1, h2, h3, h4, dl.py) *)'
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Entry:
 def assemble(edition: Path) -> tuple[str, list[Entry]]:
     """Return an edition as one document, and the entries of its contents."""
     edition = edition.resolve()
+    lang = edition.name
     first = edition / "chapters" / "index.html"
     front = _parse(first)
     parts = _reading_order(front, first)
@@ -41,6 +46,8 @@ def assemble(edition: Path) -> tuple[str, list[Entry]]:
             if not any(name in str(link["href"]) for name in THEME_STYLES):
                 styles[urljoin(path.as_uri(), str(link["href"]))] = None
         (article,) = soup.select("article.bd-article")
+        if answers := take_answers(article, lang):
+            article.append(answers)
         _fit_for_paper(article)
         _relink(article, path, stems)
         if part:
@@ -49,21 +56,30 @@ def assemble(edition: Path) -> tuple[str, list[Entry]]:
             heading["id"] = anchor = f"{path.stem}-heading-{number}"
             level = int(heading.name[1])
             entries.append(Entry(level, _words(heading), heading.decode_contents(), anchor))
-        articles.append((path.stem, part, article.decode_contents()))
+        articles.append((path.stem, part, article))
+    _leave_gaps([article for _, _, article in articles], lang)
 
-    lang = edition.name
-    templates = Environment(loader=FileSystemLoader(HERE / "templates"), autoescape=True)
+    templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
     document = templates.get_template("paper.html").render(
         lang=lang,
         say=lambda english: translate(english, lang),
         title=_words(front.select(".logo__title")[0]),
-        styles=[*styles, (HERE / "templates" / "paper.css").as_uri()],
-        hangul_font=Path(str(files("pylopdf_fonts_ko") / "NotoSansKR-Regular.otf")).as_uri(),
+        styles=[*styles, (TEMPLATES / "paper.css").as_uri()],
+        faces=faces(),
+        script=(TEMPLATES / "paper.js").as_uri(),
         mathjax=(edition / "_static" / "mathjax" / "tex-chtml.js").as_uri(),
         entries=entries,
         articles=articles,
     )
     return document, entries
+
+
+def page_reference(number: str, lang: str) -> str:
+    """Return the words that follow a cross-reference.
+
+    The brackets are square because many references are in parentheses, or end with one.
+    """
+    return f"[{translate('p. {number}', lang).format(number=number)}]"
 
 
 def _parse(path: Path) -> BeautifulSoup:
@@ -95,12 +111,15 @@ def _fit_for_paper(article: Tag) -> None:
         element["open"] = ""
     for element in article.select("img[loading]"):
         del element["loading"]
+    for element in article.select("pre"):
+        keep_columns(element)
 
 
 def _relink(article: Tag, path: Path, stems: dict[str, str]) -> None:
     """Point links at the joined document. A link to another file of the site becomes words."""
     for element in article.select("[id]:not(svg *)"):
         element["id"] = f"{path.stem}--{element['id']}"
+    article["id"] = path.stem
     for element in article.select("[src]"):
         element["src"] = urljoin(path.as_uri(), str(element["src"]))
     for link in article.select("a[href]"):
@@ -109,3 +128,28 @@ def _relink(article: Tag, path: Path, stems: dict[str, str]) -> None:
             link["href"] = f"#{stems[address]}--{fragment}" if fragment else f"#{stems[address]}"
         elif address.startswith("file:"):
             link.unwrap()
+
+
+def _leave_gaps(articles: list[Tag], lang: str) -> None:
+    """Follow each cross-reference with a gap, in which its page number will be printed."""
+    # A citation needs no page, since the bibliography is alphabetical.
+    targets = {
+        f"#{each['id']}"
+        for article in articles
+        for each in (article, *article.find_all(id=True))
+        if "citation" not in each.get_attribute_list("class")
+    }
+    # Word joiners keep the gap on the line of the link before it and of a particle after it.
+    space = "\N{HAIR SPACE}" if lang == "ko" else "\N{NO-BREAK SPACE}"
+    room = "\N{WORD JOINER}".join(["", space, *page_reference("#", lang), ""])
+    room = room.replace("#", "000")  # paper.js leaves as many digits as it expects
+    soup = BeautifulSoup("", "html.parser")
+    for link in (each for article in articles for each in article.select(CROSS_REFERENCES)):
+        if unquote(str(link["href"])) not in targets:
+            continue
+        after = link.next_sibling
+        if isinstance(after, NavigableString) and (ending := re.match(r"\([a-z]\)|’s", after)):
+            link.append(ending[0])  # as in "Figure 7.2(b)"
+            after.replace_with(after[ending.end() :])
+        attributes = {"class": "page-number", "href": str(link["href"]), "data-room": room}
+        link.insert_after(soup.new_tag("a", attrs=attributes))

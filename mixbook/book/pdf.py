@@ -1,4 +1,4 @@
-"""Prints an edition with Chromium, and gives the PDF its page numbers and bookmarks."""
+"""Prints an edition with Chromium, and gives the PDF its overlay, bookmarks and metadata."""
 
 import os
 import shutil
@@ -10,10 +10,13 @@ from playwright.sync_api import Error, Page, sync_playwright
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import Fit, IndirectObject, NameObject, TextStringObject
 
+from mixbook.book.overlay import Place, find_places, plan_overlay
 from mixbook.book.paper import Entry, assemble
 from mixbook.course import CourseError
 
 PATIENCE_MS = 900_000
+# Hinting follows the machine's settings, and would change the widths of letters.
+NO_HINTING = "--font-render-hinting=none"
 
 
 def find_chromium() -> str:
@@ -29,57 +32,43 @@ def find_chromium() -> str:
 
 def write_pdf(edition: Path, out: Path, chromium: str) -> None:
     """Print the edition that was built into a folder named for its language."""
+    lang = edition.name
     document, entries = assemble(edition)
     with TemporaryDirectory(prefix="mixbook-") as folder, sync_playwright() as playwright:
         path = Path(folder, "book.html")
         path.write_text(document, "utf-8")
         try:
-            with playwright.chromium.launch(executable_path=chromium) as browser:
+            with playwright.chromium.launch(executable_path=chromium, args=[NO_HINTING]) as browser:
                 tab = browser.new_page()
                 tab.emulate_media(media="print")
                 tab.goto(path.as_uri(), timeout=PATIENCE_MS)
                 tab.evaluate("prepare()")
-                book = _print(tab)
-                places = _places(book, entries)
-                # Only now are the page numbers known. Printing them alone spares a second run.
-                tab.evaluate(
-                    "showOnlyNumbers", {name: page + 1 for name, (page, _) in places.items()}
-                )
-                numbers = _print(tab)
+                title = tab.title()
+                book = PdfWriter(_print(tab), full=True)
+                places = find_places(book)
+                tab.evaluate("showOverlay", plan_overlay(book, entries, places, lang))
+                overlay = _print(tab)
         except Error as error:
             raise CourseError(f"{out.name} was not printed: {error.message}") from error
 
-    writer = PdfWriter(book, incremental=True)
-    for page, overlay in zip(writer.pages, numbers.pages, strict=False):
-        page.merge_page(overlay)
+    for page, above in zip(book.pages, overlay.pages, strict=True):
+        page.merge_page(above)
         page.compress_content_streams()
-    _add_bookmarks(writer, entries, places)
-    writer.root_object[NameObject("/Lang")] = TextStringObject(edition.name)
-    writer.write(out)
+    _add_bookmarks(book, entries, places)
+    book.add_metadata({"/Title": title})
+    book.root_object[NameObject("/Lang")] = TextStringObject(lang)
+    book.write(out)
 
 
 def _print(tab: Page) -> PdfReader:
     return PdfReader(BytesIO(tab.pdf(prefer_css_page_size=True, print_background=True)))
 
 
-def _places(book: PdfReader, entries: list[Entry]) -> dict[str, tuple[int, int]]:
-    """Find the page, counted from 0, and the height of each entry of the contents."""
-    found = {name.lstrip("/"): place for name, place in book.named_destinations.items()}
-    places = {}
-    for entry in entries:
-        page = book.get_destination_page_number(found[entry.anchor])
-        assert page is not None
-        places[entry.anchor] = page, int(found[entry.anchor].top or 0)
-    return places
-
-
-def _add_bookmarks(
-    writer: PdfWriter, entries: list[Entry], places: dict[str, tuple[int, int]]
-) -> None:
+def _add_bookmarks(writer: PdfWriter, entries: list[Entry], places: dict[str, Place]) -> None:
     above: list[tuple[int, IndirectObject]] = []
     for entry in entries:
         above = [(level, mark) for level, mark in above if level < entry.level]
-        page, top = places[entry.anchor]
+        page, top, _ = places[entry.anchor]
         parent = above[-1][1] if above else None
         mark = writer.add_outline_item(
             title=entry.text,
