@@ -78,7 +78,7 @@ class _Panel:
         self.legend: list[str] = []  # its lines
         used = width
         for label, sample in ax.keys if ax.has_legend else []:
-            needed = SAMPLE + text_width(label) + GAP
+            needed = SAMPLE + text_width(label) + 2 * GAP
             if used + needed > width - self.tick_width - 2 * LINE:
                 self.legend.append("")
                 used = 0
