@@ -1,5 +1,6 @@
 """JupyterLite's static files, cut down to the notebook interface and set up for the course."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -37,6 +38,8 @@ SETTINGS = {
         # drive.js finds conflicts by content. By time, Jupyter takes its own slow saves for some.
         "lastModifiedCheckMargin": 2**53 - 1,
     },
+    # The kernel caps output. With the default of 50, its notice would be folded away.
+    "@jupyterlab/notebook-extension:tracker": {"maxNumberOutputs": 500},
     "@jupyterlab/notebook-extension:panel": {
         "toolbar": [
             {"name": "download", "command": "docmanager:download", "rank": 11},
@@ -126,5 +129,7 @@ def configure(lite: Path, packages: list[str]) -> None:
     own = shutil.copytree(HERE / "extension", lite / "extensions" / EXTENSION["name"])
     write_json(own / "unlisted-releases.json", sorted(UNLISTED_RELEASES))
     shutil.copyfile(HERE / "start.js", lite / "start.js")
+    digest = hashlib.sha256((lite / "start.js").read_bytes()).hexdigest()[:8]
+    start = f"../start.js?{digest}&".encode()  # or a browser would use the one in its cache
     for page in (lite / app / "index.html" for app in APPS):
-        page.write_bytes(page.read_bytes().replace(b"../config-utils.js", b"../start.js"))
+        page.write_bytes(page.read_bytes().replace(b"../config-utils.js?", start))

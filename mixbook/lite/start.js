@@ -3,7 +3,16 @@
 import { waitForOtherTabs } from "./extensions/mixbook/tabs.js";
 import { language } from "./extensions/mixbook/words.js";
 
+// These change with each publication, and a cached one would hide new notebooks and packages.
+const LISTS = ["jupyter-lite.json", "api/contents/all.json", "pyodide/pyodide-lock.json"];
+
+async function refresh(path) {
+  const response = await fetch(new URL(path, import.meta.url), { cache: "reload" });
+  await response.blob(); // it is cached once it has been read
+}
+
 await waitForOtherTabs();
+await Promise.allSettled(LISTS.map(refresh));
 
 // This writes the configuration into the page and requests the application, which reads it later.
 await import("./config-utils.js");

@@ -182,6 +182,9 @@ def test_endless_cells_are_stopped_and_running_saves_an_edit(student, url):
     shows(printed, "49999\n끝")
     assert "출력이 너무 많다" in printed.text_content() and len(printed.text_content()) < 10_000
 
+    rewrite(tab, "# scratch", "# scratch\n'ab ' * 10**6")
+    shows(run(tab, "# scratch"), "…")
+
     rewrite(tab, "# scratch", "# scratch\nwhile True: print(0, 1); display(2)")
     shows(run(tab, "# scratch"), "출력이 너무 많다")
     choose(tab, "커널", re.compile("^커널 재시작$"))
@@ -295,6 +298,17 @@ def test_work_saved_by_0_2_0_moves_into_a_corrected_assignment_and_is_graded(
     subprocess.run([sys.executable, "-m", "mixbook", *command], cwd=root, check=True)
     (row,) = csv.DictReader((tmp_path / "out" / "grades.csv").read_text("utf-8-sig").splitlines())
     assert (row["status"], float(row["auto_score"])) == ("graded", 80)
+
+
+def test_a_notebook_published_since_the_last_visit_opens(student, url, lite):
+    tab = student.new_page()
+    tab.goto(f"{url}/api/contents/all.json")  # cached
+    listing = json.loads((lite / "api" / "contents" / "all.json").read_bytes())
+    listing["content"].append(listing["content"][0] | {"name": "new.ipynb", "path": "new.ipynb"})
+    (lite / "api" / "contents" / "all.json").write_text(json.dumps(listing))
+    notebook = nbformat.v4.new_notebook(cells=[new_markdown_cell("Just published.")])
+    nbformat.write(notebook, lite / "files" / "new.ipynb")
+    shows(open_notebook(student, url, "new.ipynb").locator(".jp-Notebook"), "Just published.")
 
 
 @pytest.fixture

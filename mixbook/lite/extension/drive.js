@@ -28,6 +28,12 @@ class BackupDrive extends BrowserStorageDrive {
     return (await this.storage).getItem(path);
   }
 
+  // Whether the file has been replaced since this tab's editor last read or wrote it.
+  async isUnread(path) {
+    const stored = await this.stored(path);
+    return Boolean(stored) && this.#seen.has(path) && this.#seen.get(path) !== textOf(stored);
+  }
+
   async get(path, options) {
     const isForEditor = options?.content && options.type === "notebook";
     const stored = isForEditor && (await this.stored(path));
@@ -40,11 +46,10 @@ class BackupDrive extends BrowserStorageDrive {
     if ("chunk" in options) return this.#upload(path, options); // set even for a single part
     if (options.type !== "notebook") return super.save(path, options);
     return this.#inTurn(async () => {
-      const stored = await this.stored(path);
-      if (stored && this.#seen.has(path) && this.#seen.get(path) !== textOf(stored)) {
-        // The editor has not read this yet. Once told, it does, and backs up its own changes.
+      if (await this.isUnread(path)) {
+        // Once told, the editor backs up its own changes and reads the file.
         announcer.postMessage({ path });
-        return stored;
+        return this.stored(path);
       }
       const saved = await super.save(path, options);
       this.#seen.set(path, textOf(saved));

@@ -54,6 +54,7 @@ async function saveAndRun(options) {
   const saved = save(contexts.get(notebook));
   if (cell.model.type !== "code") return runCell(options);
   await saved;
+  await sessionContext?.ready; // any sooner, Jupyter asks which kernel to use
   if (sessionContext) used.add(sessionContext);
   try {
     return await runCell(options);

@@ -34,21 +34,23 @@ export function followReplacements(context, drive, banner, afterwards) {
     if (backup) banner.say("backup", words.kept, link(backup, pageOf(backup)));
   }
 
-  // Reload from Disk and Revert to Checkpoint come here too.
   const revert = context.revert.bind(context);
+  async function read() {
+    tell(await drive.backUpUnsaved(context.path, context.model.toJSON()));
+    await revert();
+    await context.save(); // a save that was under way may have written the old cells
+  }
+  async function readIfReplaced() {
+    if (await drive.isUnread(context.path)) await read();
+  }
   let reading = Promise.resolve();
-  context.revert = () => {
-    const read = async () => {
-      tell(await drive.backUpUnsaved(context.path, context.model.toJSON()));
-      await revert();
-    };
-    return (reading = reading.then(read, read));
-  };
+  const inTurn = (step) => (reading = reading.then(step, step));
 
+  context.revert = () => inTurn(read); // for Reload from Disk and Revert to Checkpoint
   onReplaced(async ({ path, backup }) => {
     if (path !== context.path) return;
     tell(backup);
-    await context.revert();
+    await inTurn(readIfReplaced);
     await afterwards();
   });
 }

@@ -12,6 +12,7 @@ async function take(fresh, context, drive) {
   const own = context.model.toJSON();
   // A lab has no answers to move.
   await drive.replace(context.path, assignmentFile(own) ? await merge(own, fresh, unlisted) : fresh);
+  await context.revert();
 }
 
 async function newVersion(context) {
