@@ -40,7 +40,7 @@ _SCRIPTS = {"_": _small_forms("<sub>"), "^": _small_forms("<super>")}
 def plain(tex: str) -> str:
     """Return a formula without markup. Commands that only set a style or a size are dropped."""
     text = " ".join(_group(iter(_TOKEN.findall(tex))).split())
-    return re.sub(r" (?=[.,)])", "", text)
+    return re.sub(r"(?<=[(\[]) | (?=[.,)\]])", "", text)
 
 
 def _group(tokens: Iterator[str]) -> str:

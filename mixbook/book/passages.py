@@ -20,6 +20,7 @@ _KINDS = {
 }
 _ASIDES = {"quiz", "citation", "py"}  # classes of the blocks whose prose explains less
 _NOT_TEXT = ["headerlink", "toctree-wrapper", "label", "backrefs", "eqno"]
+_IMPORT = re.compile(r"^(?:>>> )?(?:from [\w.]+ )?import (?:\([^)]*\)|.*)", re.MULTILINE)
 _SYMBOL = r"(\w)[ₐ-ₜᵢ-ᵥⱼ]*(?:\([^()]*\))?"  # a letter, its subscripts and its arguments
 _LEFT_SIDE = re.compile(rf"^{_SYMBOL} ?[=≡]")
 _HEADING_NUMBER = re.compile(r"(Problem |연습문제 )?(\d+(?:\.\d+)*)\b")
@@ -37,7 +38,7 @@ class Passage:
         ``heading``, ``prose``, ``aside``, ``figure``, ``equation``, ``row``, ``signature`` or
         ``code``.
     text : str
-        Its words, with formulas as plain text.
+        Its words, with formulas as plain text. Imports and folded code have none.
     defines : list of str
         The terms that it sets in bold, the name in a signature, or the letter on the left of an
         equation or a row.
@@ -58,6 +59,9 @@ def cut(body: str) -> tuple[str, list[Passage]]:
     numbers = {id(tag.parent): _words(tag).strip("()#") for tag in soup.find_all(class_="eqno")}
     for tag in [*soup.find_all(["script", "style", "summary"]), *soup.find_all(class_=_NOT_TEXT)]:
         tag.extract()
+    for tag in soup.find_all("pre"):
+        folded = tag.find_parent("details", class_="above-input")
+        tag.string = "" if folded else _IMPORT.sub("", tag.get_text())
     for tag in soup.find_all(class_="math"):
         tag.string = plain(tag.get_text())
 

@@ -17,7 +17,8 @@ HERE = Path(__file__).parent
 
 def configure(app: Sphinx, config: Config) -> None:
     """Add the book's styles and templates, and translate what the configuration says."""
-    config.templates_path = [*config.templates_path, str(HERE / "templates")]
+    # First, since the theme has put its own components on this path.
+    config.templates_path = [str(HERE / "templates"), *config.templates_path]
     config.html_static_path = [*config.html_static_path, str(HERE / "static")]
     config.nb_code_prompt_show = translate("Show the code", config.language)
     config.nb_code_prompt_hide = translate("Hide the code", config.language)

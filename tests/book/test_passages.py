@@ -32,6 +32,12 @@ def test_a_page_is_cut_into_passages_and_otherwise_unchanged():
     assert re.sub(r' data-passage=".*?"', "", marked) == BODY
 
 
+def test_imports_and_folded_code_are_not_searched():
+    code = "<pre>import a\nfrom b.c import (\n    d,\n)\nimportant = d(a)</pre>"
+    _, passages = cut(f'{code}<details class="hide above-input"><div>{code}</div></details>')
+    assert [passage.text for passage in passages] == ["important = d(a)", ""]
+
+
 @pytest.mark.parametrize(
     ("tex", "text"),
     [
@@ -39,6 +45,7 @@ def test_a_page_is_cut_into_passages_and_otherwise_unchanged():
         (r"\frac{a + b}{\sqrt{2\pi}}.", "(a + b)/(√2π)."),
         (r"\begin{aligned} a &= \ln b \\ &\le c \end{aligned}", "a = ln b ≤ c"),
         (r"e^{-\Delta} x_\mathrm{b}", "e^(−Δ) x[b]"),
+        (r"(\ln 1 + \ln 9)/2", "(ln 1 + ln 9)/2"),
         (r"\unknown{x} \frac{", "x ()/()"),
     ],
 )

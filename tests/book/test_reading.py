@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 
 # A query, and the page and English heading of the section that must come first in both editions.
 FIRST = {
-    "책임값을|책임도|responsibilities": "gaussian-mixtures Responsibilities",
-    "7.2-5|식 (7.2–5)|Eq. 7.2-5": "gaussian-mixtures Responsibilities",
+    "책임값을|책임도|responsibilities|soft clustering": "gaussian-mixtures Responsibilities",
+    "7.2-5|식 (7.2–5)|Eq. 7.2-5|equation 7.2.5": "gaussian-mixtures Responsibilities",
     "GMM|가우시안혼합모형|7.2|Section 7.2": "gaussian-mixtures 7.2 Mixtures of Gaussians",
+    "가우스 혼합 모형": "gaussian-mixtures 7.2 Mixtures of Gaussians",
     "MLE|최대우도추정법|7.2.1절": "gaussian-mixtures 7.2.1 Maximum likelihood",
     "Figure 7.5|그림7.5를|fig 7.5": "gaussian-mixtures From conditions to an algorithm",
     "singularities|특이점이란": "gaussian-mixtures The likelihood has no maximum",
@@ -22,6 +23,10 @@ FIRST = {
     "k-means++": "k-means Local minima and k-means++",
     "KL|쿨백라이블러": "general-em A bound and a gap",
     "HMM|은닉마르코프모형": "hidden-markov Hidden Markov models",
+    "Viterbi|비터비": "hidden-markov The most probable path",
+    "initialisation|initial values|초기화": "gaussian-mixtures Starting from K-means",
+    "how to choose K": "choosing-k Choosing the number of components",
+    "단조 증가": "general-em The likelihood never falls",
     "color quantization": "images A palette by K-means",
     "Problem 7.1|연습문제 7.1": "problems Problem 7.1: Summing out the label",
     "That is what the first two take": "primer Check yourself",
@@ -76,10 +81,20 @@ def test_the_right_section_comes_first(tab, search):
         ("혼합모델", "혼합 모델"),
         ("하한은", "하한"),
         ("뮤", "μ"),
+        (r"\Sigma_k", "Σ_k"),
+        ("Sigma_k", "Σ_k"),
+        (r"\pi_k", "π_k"),
+        ("initialize", "start"),
+        ("초기화", "초기값"),
+        ("오버피팅", "과적합"),
+        ("결측치", "결측"),
+        ("누락", "결측"),
     ):
         assert tab.evaluate(places, typed) == tab.evaluate(places, printed) != []
     for query in "zzzz", "(((", "\\", "99.9-9", "뷁뷁뷁뷁":
         assert tab.evaluate(places, query) == []
+    phrase = "(text) => Patterns.phrase(['starting', 'point'], { inflected: true }).test(text)"
+    assert tab.evaluate(phrase, "start points") and not tab.evaluate(phrase, "start. points")
 
 
 def test_a_phrase_is_marked_whole_in_prose_and_the_switch_keeps_the_query(tab, search, lang):
@@ -102,12 +117,16 @@ def test_a_phrase_is_marked_whole_in_prose_and_the_switch_keeps_the_query(tab, s
 
 def test_a_hit_opens_at_its_match_inside_a_closed_block(tab, sample, search, lang):
     answer = {"en": "Because", "ko": "까닭"}[lang]
-    for query, block in (answer, ".dropdown"), ("pyplot", "details"):
-        search(query, sample / "_build" / "site").locator("a").first.tap()
-        mark = tab.locator(f"article {block} mark")
-        expect(mark).to_have_text(query)
-        expect(mark).to_be_visible()
-        expect(mark).to_be_in_viewport()
+    search(answer, sample / "_build" / "site").locator("a").first.tap()
+    mark = tab.locator("article .dropdown mark")
+    expect(mark).to_have_text(answer)
+    expect(mark).to_be_visible()
+    expect(mark).to_be_in_viewport()
+
+
+def test_the_sidebar_buttons_are_named_in_korean(sample):
+    page = (sample / "_build/site/ko/chapters/index.html").read_text("utf-8")
+    assert 'aria-label="책의 차례"' in page and not re.search(r"Toggle \w+ sidebar", page)
 
 
 def test_korean_is_found_inside_a_compound(tab, sample):
@@ -141,3 +160,10 @@ def test_the_drawers_close_and_the_switch_keeps_the_place(tab, site):
     tab.locator("[data-passage='2-6']").evaluate("p => scrollBy(0, p.getBoundingClientRect().top)")
     switch("en")
     assert tab.evaluate(TOP_PASSAGE) == "2-6"
+
+    tab.goto((site / "en" / "chapters" / "notation.html").as_uri())
+    settle(tab)
+    row = tab.locator("tr", has_text="Viterbi algorithm")
+    row.evaluate("row => row.scrollIntoView({ behavior: 'instant' })")
+    switch("ko")
+    assert tab.evaluate(TOP_PASSAGE) == row.get_attribute("data-passage")

@@ -1,13 +1,20 @@
 // Takes the reader to the place that an address names, and hands the place to the other edition.
 // "#passage-3-2" names a passage (see passages.py), and "#passage-3-2+0.5" its middle.
+// "#term-entropy" names a row of the glossary, which each edition sorts in its own way.
 
 document.addEventListener("DOMContentLoaded", () => {
   const passages = [...document.querySelectorAll("[data-passage]")];
+  const glossary = passages.filter((passage) =>
+    passage.matches("section:is(#notation-glossary, :has(> #notation-glossary)) tbody tr"),
+  );
+  const term = (cell) => `#term-${encodeURIComponent(cell.textContent.trim())}`;
   const root = document.documentElement;
   const readingLine = () => parseFloat(getComputedStyle(root).scrollPaddingTop);
 
   /** The element that the fragment names, and how far into it. */
   function destination() {
+    const row = glossary.find(({ cells }) => term(cells[1]) === location.hash);
+    if (row) return { target: row, depth: 0 };
     const [, section, count, depth] =
       location.hash.match(/^#passage-(\d+)-(\d+)(\+[\d.]+)?$/) ?? [];
     if (!section) return { target: document.querySelector(":target"), depth: 0 };
@@ -92,6 +99,7 @@ document.addEventListener("DOMContentLoaded", () => {
           each.getBoundingClientRect().bottom > line + 4,
       ) ?? passages.at(-1);
     if (!passage) return "";
+    if (glossary.includes(passage)) return term(passage.cells[0]);
     const box = passage.getBoundingClientRect();
     const depth = box.top < line - 4 ? `+${((line - box.top) / box.height).toFixed(2)}` : "";
     return `#passage-${passage.dataset.passage}${depth}`;

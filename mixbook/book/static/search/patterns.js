@@ -5,7 +5,7 @@ const Patterns = (() => {
     "ations ation ating ated ates ate ities ity ions ion ences ence ent ings ing ies ied ed es e s y";
   const ENDING = ENDINGS.replaceAll(" ", "|");
   const STEM = new RegExp(`^([a-z]{4,}?)(?:${ENDING})$|^([a-z]{2,}[^su])s$`);
-  const GAP = "[ _.'-]{0,2}";
+  const GAP = "(?!\\. )[ _.'-]{0,2}"; // but not the end of a sentence
   // British and American spellings that differ in length, and so cannot be folded.
   const SPELLINGS = [
     [/(?<=col|neighb|behavi|fav)ou?r/g, "(?:our|or)"],

@@ -33,7 +33,7 @@ class QueryReader {
 
   /** Return the terms, the query as one phrase, and the numbers that it may be citing. */
   read(query) {
-    const typed = query.normalize("NFKC");
+    const typed = this.withGreek(query.normalize("NFKC"));
     const [numbers, rest] = this.citation(Patterns.fold(typed));
     // Written as code, as gaussian_mixture or KMeans is, the query cites an entry of the API.
     const [name] = typed.match(/\w+(?=(?:\(\))?$)/) ?? [];
@@ -56,16 +56,28 @@ class QueryReader {
     return { terms, phrase, numbers, quoted: false };
   }
 
+  /** Read a letter's name as the letter where it is written as TeX: \pi, or Sigma_k. */
+  withGreek(query) {
+    return query.replace(/\\([a-z]+)|\b([a-z]+)(?=_(?:\{|[a-z\d]{1,2}\b))/gi, (typed, a, b) => {
+      const name = a ?? b;
+      const letters = /^[A-Z]/.test(name) ? /^[Α-Ω]$/ : /^[α-ω]$/;
+      const synonyms = this.known.get(Patterns.key(Patterns.words(name)));
+      return synonyms?.find((term) => letters.test(term)) ?? typed;
+    });
+  }
+
   /** For "Fig. 7.5", return ["figure 7.5"] and the words by which the book mentions it. */
   citation(query) {
-    const [, before, number, after] =
+    const [, before, digits, after] =
       query.match(/^(.*?)((?<![a-z])[a-z]{1,4}-\d+|\d+(?:\.\d+)*(?:-\d+)?)(.*)$/) ?? [];
     const name = `${before}${after}`.replace(/[().]|^\s*제/g, "").trim();
     const kinds = Object.keys(QueryReader.NUMBERED).filter(
       (kind) =>
         !name || new RegExp(`^(?:${QueryReader.NUMBERED[kind]}) ?[은는이가을를의]?$`).test(name),
     );
-    if (!number || !kinds.length) return [[], query];
+    if (!digits || !kinds.length) return [[], query];
+    const number =
+      kinds[0] === "equation" ? digits.replace(/^(\d+\.\d+)\.(?=\d+$)/, "$1-") : digits;
     const numbers = kinds.map((kind) => `${kind} ${number}`);
     if (/^(chapter|장)$/.test(name)) numbers.push(`section ${number}.1`);
     return [numbers, name && /figure|problem/.test(kinds[0]) ? numbers[0] : number];

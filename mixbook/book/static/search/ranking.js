@@ -85,6 +85,7 @@ class Edition {
     const forms = terms.flat();
     const totals = terms.map(() => 0);
     let best = { value: 0 };
+    let bestText = best; // the best that is not code, which makes a poor excerpt
     let bonus = 0;
     for (const passage of section.passages) {
       const worth = Edition.WORTH[passage.kind];
@@ -102,13 +103,15 @@ class Edition {
         }
       }
       if (value > best.value) best = { value, passage };
+      if (value > bestText.value && passage.kind !== "code") bestText = { value, passage };
     }
     // The page's title may supply a term, but not all of them.
     const inTitle = terms.map((term) => Edition.matches(term, section.top).length > 0);
     if (!best.passage || !totals.every((total, at) => total || inTitle[at])) return null;
     const frequency = totals.reduce((sum, total) => sum + Math.log1p(total), 0) / terms.length;
     const topical = inTitle.filter(Boolean).length / terms.length;
-    return { section, passage: best.passage, score: best.value + bonus + frequency + topical };
+    const passage = bestText.passage ?? best.passage;
+    return { section, passage, score: best.value + bonus + frequency + topical };
   }
 
   /** This edition's counterpart of a hit in another edition, if it has one. */
