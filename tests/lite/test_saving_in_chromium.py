@@ -208,6 +208,17 @@ def test_endless_cells_are_stopped_and_running_saves_an_edit(student, url):
     shows(tab.locator("#mixbook-last-save"), re.compile(r"마지막 저장: (?!2001)"))
 
 
+def test_an_edit_survives_closing_the_tab_at_once_after_running_it(student, url):
+    for edit in ("# first edit", "# second edit"):
+        tab = open_notebook(student, url, NAME)
+        rewrite(tab, "LANGUAGE =", f"LANGUAGE = 'en'  {edit}")
+        tab.keyboard.press("Shift+Enter")
+        tab.close()
+        tab = open_notebook(student, url, NAME)
+        expect(show(tab, "LANGUAGE =")).to_contain_text(edit)
+        tab.close()
+
+
 def test_a_file_replaces_the_open_notebook_and_nothing_is_erased(student, url, lite):
     def download(text):
         notebook = read(lite / "files" / NAME)

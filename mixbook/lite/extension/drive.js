@@ -19,6 +19,18 @@ export function onReplaced(listener) {
 const asFile = (content) => ({ type: "notebook", format: "json", content });
 const textOf = (file) => (file.content?.cells ? typed(file.content) : file.content);
 
+// A tab may be closed before a save has reached IndexedDB. localStorage is written at once, so a
+// draft waits there until the save is done, and is taken up when the notebook next opens.
+const draftKey = (path) => `mixbook-draft ${PageConfig.getOption("baseUrl")}${path}`;
+
+export function keepDraft(path, notebook) {
+  try {
+    localStorage.setItem(draftKey(path), JSON.stringify(notebook));
+  } catch {
+    localStorage.removeItem(draftKey(path)); // too large; an older one must not outlive the save
+  }
+}
+
 class BackupDrive extends BrowserStorageDrive {
   #seen = new Map(); // by path, the text that this tab's editor last read or wrote
   #chunks = new Map(); // by path, the parts of an upload so far
@@ -36,6 +48,11 @@ class BackupDrive extends BrowserStorageDrive {
 
   async get(path, options) {
     const isForEditor = options?.content && options.type === "notebook";
+    const draft = isForEditor && !this.#seen.has(path) && localStorage.getItem(draftKey(path));
+    if (draft) {
+      localStorage.removeItem(draftKey(path));
+      await super.save(path, asFile(JSON.parse(draft)));
+    }
     const stored = isForEditor && (await this.stored(path));
     const file = await super.get(path, options);
     if (isForEditor) this.#seen.set(path, textOf(stored ?? file));
@@ -45,6 +62,7 @@ class BackupDrive extends BrowserStorageDrive {
   save(path, options = {}) {
     if ("chunk" in options) return this.#upload(path, options); // set even for a single part
     if (options.type !== "notebook") return super.save(path, options);
+    const draft = localStorage.getItem(draftKey(path));
     return this.#inTurn(async () => {
       if (await this.isUnread(path)) {
         // Once told, the editor backs up its own changes and reads the file.
@@ -53,6 +71,7 @@ class BackupDrive extends BrowserStorageDrive {
       }
       const saved = await super.save(path, options);
       this.#seen.set(path, textOf(saved));
+      if (localStorage.getItem(draftKey(path)) === draft) localStorage.removeItem(draftKey(path));
       return saved;
     });
   }
@@ -97,6 +116,9 @@ class BackupDrive extends BrowserStorageDrive {
   #replace(path, write) {
     return this.#inTurn(async () => {
       const backup = await this.#backUpStored(path);
+      const draft = localStorage.getItem(draftKey(path));
+      if (draft) await this.#backUp(path, asFile(JSON.parse(draft)));
+      localStorage.removeItem(draftKey(path));
       const result = await write();
       announcer.postMessage({ path, backup });
       return result;

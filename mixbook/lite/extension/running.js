@@ -1,5 +1,6 @@
 // Running a cell: the notebook is saved first, and a cell that was skipped is pointed out.
 
+import { keepDraft } from "./drive.js";
 import { INotebookCellExecutor, runCell } from "./jupyter.js";
 import { words } from "./words.js";
 
@@ -19,6 +20,7 @@ export async function forgetVariables(session) {
 
 // Run All asks once for each cell. They share one save, and so keep their order.
 function save(context) {
+  if (context?.model.dirty) keepDraft(context.path, context.model.toJSON());
   if (!isQueued) {
     isQueued = true;
     saving = saving.then(() => {

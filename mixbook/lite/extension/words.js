@@ -19,7 +19,9 @@ const en = {
   notANotebook: (name) => `${name} is not a notebook (.ipynb). Nothing was changed.`,
   uploaded: (name) => `Your file is saved as ${name}.`,
   open: "Open",
-  kept: "The version that was here before is kept as a backup:",
+  kept:
+    "The version that was here before is kept as a backup. To go back to it, open it, press " +
+    "Download, and then press Resume from file here:",
   dismiss: "Close",
   newAssignment:
     "This assignment has been corrected since you began. Take the new version: your answers " +
@@ -54,7 +56,9 @@ const ko = {
   notANotebook: (name) => `${name} 파일은 노트북(.ipynb)이 아니다. 아무것도 바꾸지 않았다.`,
   uploaded: (name) => `올린 파일을 ${name} 이름으로 저장했다.`,
   open: "열기",
-  kept: "이전 내용은 백업으로 남겨 두었다:",
+  kept:
+    "이전 내용은 백업으로 남겨 두었다. 되돌리려면 백업을 열어 ‘다운로드’를 누른 뒤, 여기에서 " +
+    "‘파일에서 이어 하기’를 누른다:",
   dismiss: "닫기",
   newAssignment:
     "풀기 시작한 뒤에 과제가 수정되었다. 새 버전을 받으면 작성한 답과 직접 만든 셀은 그대로 " +
