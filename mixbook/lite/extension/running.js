@@ -58,11 +58,17 @@ async function saveAndRun(options) {
   await saved;
   await sessionContext?.ready; // any sooner, Jupyter asks which kernel to use
   if (sessionContext) used.add(sessionContext);
+  // A long output scrolls, and the notice or the verdict at its end must be in sight.
+  const { node } = cell.outputArea;
+  const showEnd = () => setTimeout(() => (node.scrollTop = node.scrollHeight), 100);
+  cell.model.outputs.changed.connect(showEnd);
   try {
     return await runCell(options);
   } catch (error) {
     explainNameError(cell, notebook);
     throw error;
+  } finally {
+    cell.model?.outputs.changed.disconnect(showEnd);
   }
 }
 
