@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.mixture import GaussianMixture
 
 from mixlib import datasets, fit
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 DATA = Path(__file__).parents[1] / "tests" / "data"
 SEEDS = range(10)

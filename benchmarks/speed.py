@@ -14,7 +14,7 @@ import sklearn.mixture
 from sklearn.exceptions import ConvergenceWarning
 
 from mixlib import Gaussian, KMeans, Mixture, em, fit
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 SIZES = [(1_000_000, 2, 8), (200_000, 16, 16), (50_000, 64, 10)]
 STEPS = 10

@@ -13,7 +13,7 @@ import pandas as pd
 from mixbook import numerals
 from mixbook.course import CourseError
 from mixbook.spreadsheet import read_table
-from mixlib.checks import LARGEST_VALUE, Array
+from mixlib._data.checks import LARGEST_VALUE, Array
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "–", "—", "?"}
 SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|합 ?계|총 ?계|총합계?|평 ?균) ?:?", re.I)

@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 
 from mixlib import bound, datasets, em, labs, starts
+from mixlib._data.rows import Rows
 from mixlib.covariance import SingularCovariance
 from mixlib.families import Bernoulli, DiagonalGaussian, Family, Gaussian
 from mixlib.kmeans import KMeans, kmeans_plus_plus
@@ -21,6 +22,7 @@ __all__ = [
     "KMeans",
     "KMedoids",
     "Mixture",
+    "Rows",
     "SingularCovariance",
     "Table",
     "bound",

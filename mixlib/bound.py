@@ -7,7 +7,7 @@ quantity is computed from its own definition, so their agreement is a real check
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, as_rows
+from mixlib._data.checks import Array, as_rows
 from mixlib.logspace import log, normalise
 from mixlib.mixture import Mixture
 

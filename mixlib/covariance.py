@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mixlib.checks import Array, as_numbers
+from mixlib._data.checks import Array, as_numbers
 
 LOG_2PI = float(np.log(2 * np.pi))
 LARGEST_VARIANCE = 1e300

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mixlib.checks import Array
-from mixlib.deviations import deviations, squared_lengths
+from mixlib._data.checks import Array
+from mixlib._numerics.deviations import deviations, squared_lengths
 
 
 def squared_distances(X: Array, centres: Array) -> Array:

@@ -1,6 +1,6 @@
 """The one EM loop. Every model in the library is fitted by :func:`steps`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -8,12 +8,19 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, as_count
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, as_count
+
+# Rounding can lower an objective by up to this share of its size.
+ROUNDING = 1e-6
 
 
 class Model(Protocol):
-    """What the loop needs of a model. A model is a frozen value: no method changes it."""
+    """What the loop needs of a model. A model is a frozen value: no method changes it.
+
+    One with a prior or a penalty also has a method ``log_prior()``. It returns the term of the
+    objective that belongs to no block.
+    """
 
     def split(self, data: Any) -> Blocks:
         """Check the data and cut it into blocks that are independent under this model."""
@@ -54,13 +61,18 @@ def expect(model: Model, block: Any) -> tuple[float, Any]:
     return objective, model.summarise(block, posterior)
 
 
+def log_prior(model: Model) -> float:
+    """Return the term of the objective that belongs to no block. It is 0 for most models."""
+    return float(model.log_prior()) if hasattr(model, "log_prior") else 0.0
+
+
 def steps(model: M, data: Any) -> Iterator[Step[M]]:
     """Yield the steps of EM from `model` on `data`, without end."""
     blocks = data if isinstance(data, Blocks) else model.split(data)
     while True:
         objective, statistics = blocks.total(partial(expect, model))  # E step
         improved = model.maximise(statistics)  # M step
-        yield Step(model, improved, float(objective))
+        yield Step(model, improved, float(objective) + log_prior(model))
         model = improved
 
 
@@ -92,6 +104,18 @@ class Run(Generic[M]):
         return len(self.history)
 
 
+class ObjectiveFell(ValueError):
+    """A step lowered the objective, which no correct E step and M step can do."""
+
+    def __str__(self) -> str:
+        name, n_steps, highest, now = self.args
+        return (
+            f"the objective of {name} fell from {highest:.10g} to {now:.10g} after {n_steps} M "
+            "step(s). EM never lowers it, so check that `maximise` maximises Q for the very density "
+            "that the E step uses, and that the start obeys the M step's constraints"
+        )
+
+
 def run(
     model: M,
     data: Any,
@@ -118,19 +142,46 @@ def run(
     Returns
     -------
     Run
+
+    Raises
+    ------
+    ObjectiveFell
+        If the objective falls by more than rounding, or than a negative `min_gain`, allows.
     """
+    blocks = data if isinstance(data, Blocks) else model.split(data)
+    return follow(steps(model, blocks), blocks, min_gain, max_iter, on_step)
+
+
+def follow(
+    sequence: Iterable[Step[M]],
+    blocks: Blocks,
+    min_gain: float,
+    max_iter: int,
+    on_step: Callable[[Step[M]], object] | None = None,
+) -> Run[M]:
+    """Apply the stopping rule of :func:`run` to any sequence of steps on `blocks`."""
     if np.isnan(min_gain):
         raise ValueError("min_gain must be a number, not NaN")
-    blocks = data if isinstance(data, Blocks) else model.split(data)
     history: list[float] = []
-    converged = False
-    for step in islice(steps(model, blocks), as_count(max_iter, "max_iter")):
+    model, highest, converged = None, -np.inf, False
+
+    def require_no_fall(objective: float) -> None:
+        if objective < highest - max(ROUNDING * (1 + abs(highest)), -min_gain):
+            raise ObjectiveFell(type(model).__name__, len(history), highest, objective)
+
+    for step in islice(sequence, as_count(max_iter, "max_iter")):
         if on_step is not None:
             on_step(step)
-        converged = bool(history) and step.objective - history[-1] <= min_gain
+        require_no_fall(step.objective)
+        # Only a plain step shows convergence, and small falls are followed to see if they add up.
+        if step.before is model:
+            falling = step.objective < history[-1] - abs(min_gain) - 1e-12 * abs(highest)
+            converged = step.objective - highest <= min_gain and not falling
         history.append(step.objective)
-        model = step.after
+        model, highest = step.after, max(highest, step.objective)
         if converged:
             break
-    objective = blocks.total(lambda block: model.infer(block)[1])
-    return Run(model, float(objective), np.array(history), converged)
+    assert model is not None
+    objective = float(blocks.total(lambda block: model.infer(block)[1])) + log_prior(model)
+    require_no_fall(objective)
+    return Run(model, objective, np.array(history), converged)

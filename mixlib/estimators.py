@@ -22,9 +22,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import mixlib
 from mixlib import fit
-from mixlib.checks import Array, Indices, as_rows, as_weights
+from mixlib._data.checks import Array, Indices, as_rows, as_weights
+from mixlib._data.rows import Rows
+from mixlib._data.tables import as_table
 from mixlib.fit.given_start import complete_start
-from mixlib.table import Rows, as_table
 
 __all__ = ["BayesianLinearRegression", "BernoulliMixture", "GaussianMixture", "KMeans", "KMedoids"]
 

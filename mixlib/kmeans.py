@@ -6,10 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, Indices, Seed, as_count, as_rows, as_weights, freeze
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, Indices, Seed, as_count, as_rows, as_weights, freeze
+from mixlib._data.rows import Rows, by_block
+from mixlib._data.tables import DistinctRows, require_distinct, split_rows
 from mixlib.distances import squared_distances
-from mixlib.table import DistinctRows, Rows, Table, by_block, require_distinct, split_rows
+from mixlib.table import Table
 
 
 @dataclass(frozen=True, eq=False)

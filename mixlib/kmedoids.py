@@ -8,10 +8,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, Indices, as_count, as_rows, freeze
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, Indices, as_count, as_rows, freeze
+from mixlib._data.rows import Rows, block_rows
+from mixlib._data.tables import as_table, split_rows
 from mixlib.distances import euclidean_distances, manhattan_distances, squared_distances
-from mixlib.table import Rows, Table, as_table, block_rows, split_rows
+from mixlib.table import Table
 
 Metric = str | Callable[[Any, Any], float]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 from mixlib.families import Bernoulli, Gaussian
 from mixlib.kmeans import KMeans
 from mixlib.mixture import Mixture

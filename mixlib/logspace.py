@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 
 def log(values: Array) -> Array:

@@ -7,8 +7,8 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.blocks import Blocks
-from mixlib.checks import (
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import (
     Array,
     Indices,
     Seed,
@@ -19,9 +19,11 @@ from mixlib.checks import (
     as_weights,
     freeze,
 )
+from mixlib._data.rows import Rows, by_block
+from mixlib._data.tables import split_rows
 from mixlib.families.base import Family
 from mixlib.logspace import log, normalise
-from mixlib.table import Rows, Table, by_block, split_rows
+from mixlib.table import Table
 
 F = TypeVar("F", bound=Family)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixlib.checks import Array
-from mixlib.deviations import diagonal_scatter, scatter
+from mixlib._data.checks import Array
+from mixlib._numerics.deviations import diagonal_scatter, scatter
 
 TINY = np.finfo(np.float64).tiny
 

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.blocks import Whole
-from mixlib.checks import Array, as_numbers, as_rows
+from mixlib._data.blocks import Whole
+from mixlib._data.checks import Array, as_numbers, as_rows
 
 EPSILON = float(np.finfo(np.float64).eps)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import as_rows
+from mixlib._data.checks import as_rows
 from mixlib.families.gaussian import Gaussian
 from mixlib.kmeans import KMeans
 from mixlib.mixture import Mixture

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mixlib import datasets, em, kmeans_plus_plus, labs
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 from mixlib.plot.figures import gaussian_mixtures
 from mixlib.plot.figures import k_means as k_means_figures
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, Indices, as_numbers
+from mixlib._data.checks import Array, Indices, as_numbers
 from mixlib.families.base import Family
 
 F = TypeVar("F", bound=Family)

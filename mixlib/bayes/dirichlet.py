@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from mixlib.checks import Array, as_numbers, freeze
+from mixlib._data.checks import Array, as_numbers, freeze
+from mixlib._numerics.special import digamma, log_gamma
 from mixlib.logspace import log
-from mixlib.special import digamma, log_gamma
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.checks import Array, as_numbers, as_rows, freeze
 from mixlib.bayes.conjugate import Conjugate
 from mixlib.bayes.dirichlet import Dirichlet
-from mixlib.checks import Array, as_numbers, as_rows, freeze
 from mixlib.families import Family
 from mixlib.families.categorical import Categorical
 from mixlib.families.multinomial import Multinomial

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.checks import Array, Indices, as_rows
 from mixlib.bayes.prior import MixturePrior
-from mixlib.checks import Array, Indices, as_rows
 from mixlib.logspace import normalise
 
 MOST_LABELLINGS = 100_000

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, as_numbers
+from mixlib._data.checks import Array, as_numbers
 from mixlib.covariance import LARGEST_VARIANCE
 from mixlib.families import DiagonalGaussian, Gaussian
 from mixlib.mixture import Mixture

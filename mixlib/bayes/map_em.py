@@ -5,11 +5,12 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array
+from mixlib._data.rows import Rows
 from mixlib.bayes.prior import MixturePrior
-from mixlib.blocks import Blocks
-from mixlib.checks import Array
 from mixlib.mixture import Mixture
-from mixlib.table import Rows, Table
+from mixlib.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 
 def cheapest_order(costs: Array) -> list[int]:

@@ -6,14 +6,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.checks import Array, as_count, as_rows, freeze
+from mixlib._data.tables import as_table
+from mixlib._numerics.deviations import scaled_squares
+from mixlib._numerics.special import digamma, log_gamma
 from mixlib.bayes.conjugate import Conjugate, as_above
-from mixlib.checks import Array, as_count, as_rows, freeze
 from mixlib.covariance import LOG_2PI
-from mixlib.deviations import scaled_squares
 from mixlib.families import DiagonalGaussian, Family
 from mixlib.moments import Moments
-from mixlib.special import digamma, log_gamma
-from mixlib.table import Table, as_table
+from mixlib.table import Table
 
 
 def overall_moments(data: ArrayLike | Table, diagonal: bool) -> Moments:

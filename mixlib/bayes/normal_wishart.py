@@ -6,14 +6,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.checks import Array, as_count, as_rows, freeze
+from mixlib._numerics.deviations import squared_lengths
+from mixlib._numerics.special import digamma, log_gamma
 from mixlib.bayes.conjugate import Conjugate, as_above
 from mixlib.bayes.normal_gamma import overall_moments
-from mixlib.checks import Array, as_count, as_rows, freeze
 from mixlib.covariance import LOG_2PI, SingularCovariance, as_covariances, cholesky
-from mixlib.deviations import squared_lengths
 from mixlib.families import Family, Gaussian
 from mixlib.moments import Moments
-from mixlib.special import digamma, log_gamma
 from mixlib.table import Table
 
 

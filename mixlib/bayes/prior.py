@@ -6,12 +6,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array
+from mixlib._data.rows import Rows
+from mixlib._data.tables import as_table
 from mixlib.bayes.conjugate import Conjugate
 from mixlib.bayes.dirichlet import Dirichlet
-from mixlib.blocks import Blocks
-from mixlib.checks import Array
 from mixlib.mixture import Mixture
-from mixlib.table import Rows, Table, as_table
+from mixlib.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.checks import as_rows
+from mixlib._data.rows import Rows
 from mixlib.bayes.matching import cheapest_order
-from mixlib.checks import as_rows
 from mixlib.mixture import Mixture
 from mixlib.moments import TINY
-from mixlib.table import Rows
 
 # Every draw's responsibilities are held at once: 400 MB at this limit.
 MOST_RESPONSIBILITIES = 50_000_000

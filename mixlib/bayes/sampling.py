@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, as_count
+from mixlib._data.rows import Rows
 from mixlib.bayes.prior import MixturePrior
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, as_count
 from mixlib.mixture import Mixture
-from mixlib.table import Rows, Table
+from mixlib.table import Table
 
 
 def draw_labels(responsibilities: Array, repeats: Array | None, rng: np.random.Generator) -> Array:

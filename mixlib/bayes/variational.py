@@ -7,13 +7,14 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 
 from mixlib import em
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, as_rows
+from mixlib._data.rows import Rows, by_block
 from mixlib.bayes.map_em import MapEM
 from mixlib.bayes.prior import MixturePrior
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, as_rows
 from mixlib.logspace import normalise
 from mixlib.mixture import Mixture
-from mixlib.table import Rows, Table, by_block
+from mixlib.table import Table
 
 
 @dataclass(frozen=True, eq=False)

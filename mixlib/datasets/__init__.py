@@ -12,7 +12,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from mixlib.checks import Array, as_rows
+from mixlib._data.checks import Array, as_rows
 
 
 @dataclass(frozen=True, eq=False)

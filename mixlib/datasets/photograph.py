@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 from PIL import Image
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mixlib.checks import Array, Indices
+from mixlib._data.checks import Array, Indices
 
 
 class Family(ABC):

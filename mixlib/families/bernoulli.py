@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from mixlib.checks import Array, Indices, as_rows, freeze
+from mixlib._data.checks import Array, Indices, as_rows, freeze
 from mixlib.families.base import Family
 
 # Means do reach 0 and 1. A bit that a component rules out is scored as having this probability,

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from mixlib.checks import Array, Indices, as_numbers, as_rows, freeze
+from mixlib._data.checks import Array, Indices, as_numbers, as_rows, freeze
 from mixlib.families.base import Family
 from mixlib.families.support import is_count, log_factorial, log_possible, require
 

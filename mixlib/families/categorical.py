@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, Indices, as_count, as_numbers, freeze
+from mixlib._data.checks import Array, Indices, as_count, as_numbers, freeze
 from mixlib.families.base import Family
 from mixlib.families.support import as_distributions, is_count, log_possible, require
 

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from mixlib.checks import Array, Indices, as_numbers, as_rows, freeze
+from mixlib._data.checks import Array, Indices, as_numbers, as_rows, freeze
+from mixlib._numerics.deviations import scaled_squares
 from mixlib.covariance import LARGEST_VARIANCE, LOG_2PI, as_floor, require_width
-from mixlib.deviations import scaled_squares
 from mixlib.families.base import Family
 from mixlib.moments import TINY, Moments
 

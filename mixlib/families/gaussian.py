@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from mixlib.checks import Array, Indices, as_rows, freeze
+from mixlib._data.checks import Array, Indices, as_rows, freeze
+from mixlib._numerics.deviations import squared_lengths
 from mixlib.covariance import LOG_2PI, as_covariances, as_floor, cholesky, raise_to_floor
-from mixlib.deviations import squared_lengths
 from mixlib.families.base import Family
 from mixlib.moments import TINY, Moments
 

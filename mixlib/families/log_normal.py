@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from mixlib.checks import Array, Indices, as_rows, freeze
+from mixlib._data.checks import Array, Indices, as_rows, freeze
 from mixlib.families.base import Family
 from mixlib.families.diagonal import DiagonalGaussian
 from mixlib.families.support import per_entry, require

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from mixlib.checks import Array, Indices, as_numbers, as_rows, freeze
+from mixlib._data.checks import Array, Indices, as_numbers, as_rows, freeze
+from mixlib._numerics.deviations import squared_lengths
 from mixlib.covariance import LOG_2PI
-from mixlib.deviations import squared_lengths
 from mixlib.families.base import Family
 from mixlib.families.gaussian import Gaussian
 from mixlib.families.tails import best_tail, log1p_over, log_rising

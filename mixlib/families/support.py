@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mixlib.checks import Array, as_numbers
+from mixlib._data.checks import Array, as_numbers
+from mixlib._numerics.special import log_gamma
 from mixlib.families.bernoulli import IMPOSSIBLE
-from mixlib.special import log_gamma
 
 # A log probability is a difference of terms as large as x ln x. At this count, rounding them
 # already costs it the fourth decimal.

@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
+from mixlib._numerics.special import log_gamma
 from mixlib.moments import TINY
-from mixlib.special import log_gamma
 
 # From this size on, four terms of Stirling's series are exact to rounding.
 STIRLING_FROM = 20

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em
-from mixlib.checks import Array, Indices, Seed, as_count, as_rows, as_weights, column_names
+from mixlib._data.checks import Array, Indices, Seed, as_count, as_rows, as_weights, column_names
+from mixlib._data.rows import Rows, by_block
+from mixlib._data.tables import as_table
 from mixlib.distances import squared_distances
 from mixlib.fit.columns import Names
 from mixlib.fit.progress import Progress
@@ -18,7 +20,7 @@ from mixlib.fit.search import Effort, Search
 from mixlib.fit.survey import Survey
 from mixlib.kmeans import KMeans, kmeans_plus_plus
 from mixlib.kmedoids import KMedoids, Metric, as_items, build_medoids, dissimilarities, require_few
-from mixlib.table import Rows, Table, as_table, by_block
+from mixlib.table import Table
 
 MOST_MEDOID_STARTS = 32
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from mixlib.checks import Array, Indices, column_names
+from mixlib._data.checks import Array, Indices, column_names
+from mixlib._data.rows import Rows
 from mixlib.families import DiagonalGaussian, Gaussian
 from mixlib.fit.survey import Survey
-from mixlib.table import Rows
 
 EPSILON = float(np.finfo(np.float64).eps)
 MOST_NAMED = 8

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em
-from mixlib.blocks import Whole
-from mixlib.checks import as_weights
+from mixlib._data.blocks import Whole
+from mixlib._data.checks import as_weights
 from mixlib.fit.columns import Names
 from mixlib.fit.progress import Progress
 from mixlib.fit.results import RegressionFit

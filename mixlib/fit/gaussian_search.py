@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mixlib.checks import Array, Indices
+from mixlib._data.checks import Array, Indices
+from mixlib._data.rows import Rows
 from mixlib.covariance import SingularCovariance, raise_to_floor
 from mixlib.em import Run
 from mixlib.families import DiagonalGaussian, Gaussian
@@ -16,7 +17,6 @@ from mixlib.fit.mixtures import MixtureSearch
 from mixlib.fit.soundness import AnyGaussian
 from mixlib.mixture import Mixture
 from mixlib.moments import Moments
-from mixlib.table import Rows
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em
-from mixlib.checks import Array, Seed, as_count
+from mixlib._data.checks import Array, Seed, as_count
+from mixlib._data.tables import TooFewRows, as_table
 from mixlib.families import DiagonalGaussian, Gaussian
 from mixlib.fit.columns import Names, Redundancy, spacing_floor
 from mixlib.fit.gaussian_search import GaussianSearch
@@ -20,7 +21,6 @@ from mixlib.fit.soundness import AnyGaussian
 from mixlib.fit.strays import stray_notes
 from mixlib.fit.survey import Survey
 from mixlib.mixture import Mixture
-from mixlib.table import TooFewRows, as_table
 
 COVARIANCE_TYPES = ("full", "tied", "diag", "spherical")
 # Within the components, a correlation this close to 1 is what rounded copies of a column give.

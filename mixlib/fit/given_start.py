@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, Seed, as_count, as_numbers, as_rows
+from mixlib._data.checks import Array, Seed, as_count, as_numbers, as_rows
 from mixlib.covariance import LARGEST_VARIANCE
 from mixlib.families import Gaussian
 from mixlib.fit.gaussian_search import GaussianSearch

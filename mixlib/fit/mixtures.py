@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, Indices, Seed, as_count
+from mixlib._data.checks import Array, Indices, Seed, as_count
+from mixlib._data.rows import Rows
+from mixlib._data.tables import as_table, split_rows
 from mixlib.em import Run
 from mixlib.families import Bernoulli, Family, Gaussian
 from mixlib.fit import partitions
@@ -18,7 +20,6 @@ from mixlib.fit.search import Effort, Search
 from mixlib.fit.soundness import AnyGaussian, Collapse, at_floor, describe, gaussian_core, suspects
 from mixlib.fit.survey import Survey
 from mixlib.mixture import Mixture
-from mixlib.table import Rows, as_table, split_rows
 
 # The share of each row that a start spreads over all components. With none, a Bernoulli mean
 # could start at 0 or 1, and EM would never move it.

@@ -6,7 +6,7 @@ from itertools import count, cycle, islice
 import numpy as np
 
 from mixlib import em
-from mixlib.checks import Array, Indices
+from mixlib._data.checks import Array, Indices
 from mixlib.distances import squared_distances
 from mixlib.kmeans import KMeans
 from mixlib.table import Table

@@ -8,7 +8,7 @@ from typing import Any, Generic
 import numpy as np
 
 from mixlib import em
-from mixlib.blocks import Blocks
+from mixlib._data.blocks import Blocks
 from mixlib.covariance import SingularCovariance
 from mixlib.em import M, Run
 

@@ -7,7 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, Indices, as_rows, only_numbered, require_columns
+from mixlib._data.checks import Array, Indices, as_rows, only_numbered, require_columns
+from mixlib._data.rows import Rows
+from mixlib._data.tables import as_table
 from mixlib.em import M, Run
 from mixlib.fit.soundness import Collapse
 from mixlib.fit.summary import Summary
@@ -16,7 +18,6 @@ from mixlib.kmedoids import KMedoids, Metric, dissimilarities
 from mixlib.logspace import normalise
 from mixlib.mixture import Mixture
 from mixlib.regression import BayesianRegression, WeightPosterior
-from mixlib.table import Rows, as_table
 
 
 class FitWarning(UserWarning):

@@ -9,7 +9,7 @@ from typing import Any, Generic
 
 import numpy as np
 
-from mixlib.checks import Array, Indices, as_count, as_numbers
+from mixlib._data.checks import Array, Indices, as_count, as_numbers
 from mixlib.covariance import SingularCovariance
 from mixlib.em import M, Run
 from mixlib.fit import partitions

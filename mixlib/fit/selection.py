@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Indices, Seed, as_count, as_rows, as_weights
+from mixlib._data.checks import Indices, Seed, as_count, as_rows, as_weights
+from mixlib._data.tables import TooFewRows, as_table
 from mixlib.fit.gaussians import COVARIANCE_TYPES, gaussian_mixture, unit_gaussians
 from mixlib.fit.progress import Progress
 from mixlib.fit.results import MixtureFit
 from mixlib.fit.summary import Summary
-from mixlib.table import TooFewRows, as_table
 
 CRITERIA = {"bic": "BIC", "aic": "AIC", "icl": "ICL", "held_out": "held-out -2 ln L"}
 MOST_CANDIDATES = 1000

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mixlib.checks import Array, Indices
+from mixlib._data.checks import Array, Indices
 from mixlib.families import DiagonalGaussian, Family, Gaussian
 from mixlib.fit.columns import Names
 from mixlib.mixture import Mixture

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 from mixlib.fit.columns import Names
 from mixlib.mixture import Mixture
 

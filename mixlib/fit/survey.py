@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixlib.blocks import Blocks
-from mixlib.checks import Array
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array
+from mixlib._data.rows import Rows
+from mixlib._data.tables import DistinctRows, require_distinct
 from mixlib.distances import squared_distances
 from mixlib.kmeans import spread_out
-from mixlib.table import DistinctRows, Rows, Table, require_distinct
+from mixlib.table import Table
 
 FEWEST_SAMPLE_ROWS = 2000
 

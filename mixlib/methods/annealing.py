@@ -7,12 +7,13 @@ from typing import Any, Generic, Self
 from numpy.typing import ArrayLike
 
 from mixlib import em
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, as_count, as_numbers
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, as_count, as_numbers
+from mixlib._data.rows import Rows
 from mixlib.logspace import log, normalise
 from mixlib.methods.parameters import difference, from_vector, to_vector
 from mixlib.mixture import F, Mixture
-from mixlib.table import Rows, Table
+from mixlib.table import Table
 
 
 @dataclass(frozen=True, eq=False)

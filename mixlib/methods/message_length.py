@@ -9,15 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, Seed, as_count, as_rows
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, Seed, as_count, as_rows
+from mixlib._data.rows import Rows
+from mixlib._data.tables import DistinctRows, as_table, require_distinct
 from mixlib.covariance import SingularCovariance
 from mixlib.families import Gaussian
 from mixlib.fit.mixtures import MixtureSearch
 from mixlib.fit.search import Effort
 from mixlib.fit.survey import Survey
 from mixlib.mixture import F, Mixture
-from mixlib.table import DistinctRows, Rows, Table, as_table, require_distinct
+from mixlib.table import Table
 
 # Every component costs at least one step over all the others, so time grows as K squared.
 MOST_COMPONENTS = 500

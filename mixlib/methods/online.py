@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em
-from mixlib.blocks import Blocks, merge
-from mixlib.checks import Array, Seed, as_count, as_numbers, as_rows, as_weights
+from mixlib._data.blocks import Blocks, merge
+from mixlib._data.checks import Array, Seed, as_count, as_numbers, as_rows, as_weights
+from mixlib._data.rows import Rows
+from mixlib._data.tables import as_table
 from mixlib.families.negative_binomial import Tally
 from mixlib.mixture import F, Mixture
-from mixlib.table import Rows, Table, as_table
+from mixlib.table import Table
 
 
 def scale(statistics: Any, factor: float) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 from mixlib.mixture import F, Mixture
 
 

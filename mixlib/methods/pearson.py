@@ -10,7 +10,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, as_numbers, as_rows, as_weights
+from mixlib._data.checks import Array, as_numbers, as_rows, as_weights
 from mixlib.families.gaussian import Gaussian
 from mixlib.mixture import Mixture
 

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, as_count, as_numbers, as_rows, as_weights
+from mixlib._data.checks import Array, as_count, as_numbers, as_rows, as_weights
 
 MOST_TERMS = 2000
 # No sample is large enough to know a coefficient to one part in exp(20).

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em
-from mixlib.checks import Array, Indices, Seed, as_count, as_rows
+from mixlib._data.checks import Array, Indices, Seed, as_count, as_rows
 from mixlib.families.diagonal import DiagonalGaussian
 from mixlib.kmeans import kmeans_plus_plus
 from mixlib.mixture import Mixture

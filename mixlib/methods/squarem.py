@@ -2,14 +2,12 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import suppress
-from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em
-from mixlib.blocks import Blocks
-from mixlib.checks import as_count
+from mixlib._data.blocks import Blocks
 from mixlib.covariance import SingularCovariance
 from mixlib.methods.parameters import difference, from_vector, to_vector
 from mixlib.mixture import F, Mixture
@@ -80,19 +78,8 @@ def run(
     Run
         Its `n_iter`, like `max_iter`, counts every EM evaluation, also those that were wasted.
     """
-    if np.isnan(min_gain):
-        raise ValueError("min_gain must be a number, not NaN")
-    blocks, model, converged = start.split(data), start, False
-    history: list[float] = []
-    for step in islice(steps(start, blocks), as_count(max_iter, "max_iter")):
-        plain = bool(history) and step.before is model
-        converged = plain and step.objective - history[-1] <= min_gain
-        history.append(step.objective)
-        model = step.after
-        if converged:
-            break
-    objective = blocks.total(lambda rows: model.infer(rows)[1])
-    return em.Run(model, float(objective), np.array(history), converged)
+    blocks = start.split(data)
+    return em.follow(steps(start, blocks), blocks, min_gain, max_iter)
 
 
 def _step(mixture: Mixture[F], blocks: Blocks) -> em.Step[Mixture[F]]:

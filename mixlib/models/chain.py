@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixlib.checks import Array, Indices
+from mixlib._data.checks import Array, Indices
 from mixlib.logspace import log, normalise
 from mixlib.models.messages import pass_along
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 from mixlib.covariance import LOG_2PI
 from mixlib.families.tails import log1p_over, log_rising
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
+from mixlib._data.rows import by_block
 from mixlib.families.base import Family
-from mixlib.table import by_block
 
 
 def log_emissions(family: Family, X: Array) -> Array:

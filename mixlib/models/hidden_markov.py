@@ -7,9 +7,9 @@ from typing import Any, Generic, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, Indices, Seed, as_count, as_numbers, freeze
 from mixlib.bayes.dirichlet import Dirichlet
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, Indices, Seed, as_count, as_numbers, freeze
 from mixlib.families.base import require_family
 from mixlib.families.support import as_distributions
 from mixlib.mixture import F, Mixture

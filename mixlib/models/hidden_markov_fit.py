@@ -11,8 +11,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from mixlib import fit
+from mixlib._data.checks import Array, Indices, Seed, as_count
+from mixlib._data.tables import split_rows
 from mixlib.bayes.dirichlet import Dirichlet
-from mixlib.checks import Array, Indices, Seed, as_count
 from mixlib.covariance import SingularCovariance
 from mixlib.families import Family
 from mixlib.families.bernoulli import IMPOSSIBLE
@@ -28,7 +29,7 @@ from mixlib.fit.survey import Survey
 from mixlib.mixture import Mixture
 from mixlib.models.hidden_markov import HiddenMarkov
 from mixlib.models.sequences import SequenceBlocks, as_sequences
-from mixlib.table import Table, split_rows
+from mixlib.table import Table
 
 STICKY = 0.9
 # How many neighbouring steps are averaged to find states that last. Each is odd.

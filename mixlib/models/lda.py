@@ -6,11 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, Seed, as_count, as_numbers, freeze
+from mixlib._data.rows import Rows
 from mixlib.bayes.dirichlet import Dirichlet
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, Seed, as_count, as_numbers, freeze
 from mixlib.models.topics import Topics, as_counts
-from mixlib.table import Rows, Table
+from mixlib.table import Table
 
 # Sweeps in each E step. More would commit the documents to topics that have not yet formed.
 SWEEPS = 2

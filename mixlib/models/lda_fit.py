@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import em, fit
-from mixlib.checks import Array, Seed, as_count, as_weights
+from mixlib._data.checks import Array, Seed, as_count, as_weights
+from mixlib._data.tables import TooFewRows
 from mixlib.families.multinomial import Multinomial
 from mixlib.fit.columns import Names
 from mixlib.fit.progress import Progress
 from mixlib.fit.summary import Summary
 from mixlib.models.lda import LDA
 from mixlib.models.topics import Topics, as_counts
-from mixlib.table import Table, TooFewRows
+from mixlib.table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)

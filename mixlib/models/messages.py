@@ -13,7 +13,7 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 from mixlib.logspace import log
 
 # Stretches cost K times the arithmetic. With more states, or fewer steps, the plain loop wins.

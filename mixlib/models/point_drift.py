@@ -11,15 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import logspace
-from mixlib.blocks import Blocks
-from mixlib.checks import Array, as_rows, column_names, require_columns
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, as_rows, column_names, require_columns
+from mixlib._data.rows import Rows, by_block
+from mixlib._data.tables import as_table
 from mixlib.distances import squared_distances
 from mixlib.models.drift_noise import Noise
 from mixlib.models.rigid_motion import Pull, Rigid, radius
 from mixlib.models.smooth_motion import MOST_DIRECTED_POINTS, Warp
 from mixlib.models.watson import Watson, scatters_of, unit_vectors
 from mixlib.moments import TINY
-from mixlib.table import Rows, Table, as_table, by_block
+from mixlib.table import Table
 
 # A block of a few hundred measured points is compared with the whole template at once.
 MOST_POINTS = 50_000

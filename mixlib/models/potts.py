@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.blocks import Blocks, Whole
-from mixlib.checks import Array, as_numbers, freeze
+from mixlib._data.blocks import Blocks, Whole
+from mixlib._data.checks import Array, as_numbers, freeze
 from mixlib.families.base import Family, require_family
 from mixlib.logspace import log, normalise
 

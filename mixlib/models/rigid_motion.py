@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, as_numbers, as_rows, freeze
+from mixlib._data.checks import Array, as_numbers, as_rows, freeze
 from mixlib.models.watson import Watson
 
 

@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.blocks import Blocks, merge
-from mixlib.checks import Array, as_rows, column_names, require_columns
-from mixlib.table import Rows, Table
+from mixlib._data.blocks import Blocks, merge
+from mixlib._data.checks import Array, as_rows, column_names, require_columns
+from mixlib._data.rows import Rows
+from mixlib.table import Table
 
 T = TypeVar("T")
 

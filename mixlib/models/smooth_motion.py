@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, freeze
+from mixlib._data.checks import Array, freeze
+from mixlib._data.rows import by_block
 from mixlib.distances import squared_distances
 from mixlib.models.rigid_motion import Pull, Rigid, radius
 from mixlib.models.watson import Watson, square_sines, unit_vectors
-from mixlib.table import by_block
 
 # The kernel matrix takes K^2 numbers, and its eigenvectors K^3 operations.
 MOST_POINTS = 2000

@@ -11,10 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data.checks import (
+    Array,
+    Seed,
+    as_count,
+    as_numbers,
+    as_rows,
+    column_names,
+    require_columns,
+)
+from mixlib._data.rows import by_block
 from mixlib.bayes.dirichlet import Dirichlet
-from mixlib.checks import Array, Seed, as_count, as_numbers, as_rows, column_names, require_columns
 from mixlib.families.support import is_count, require
-from mixlib.table import by_block
 
 # A document has settled when a sweep moves fewer words than this into or out of every topic.
 SETTLED = 1e-3

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, as_rows, freeze
+from mixlib._data.checks import Array, as_rows, freeze
 
 # Directions that agree exactly would send the concentration to infinity.
 MOST_CONCENTRATED = 1e8

@@ -9,7 +9,7 @@ from matplotlib.patches import Ellipse
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array, Indices
+from mixlib._data.checks import Array, Indices
 from mixlib.mixture import Mixture
 from mixlib.plot.style import COLOURS, GREY, INK, in_print
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 from mixlib.svg import shapes
 from mixlib.svg.colours import mapped, paint
 

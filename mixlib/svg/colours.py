@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 CYCLE = {
     "tab:blue": "#1f77b4",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mixlib.checks import Array, as_count
+from mixlib._data.checks import Array, as_count
 from mixlib.svg.axes import Axes
 from mixlib.svg.colours import paint
 from mixlib.svg.scale import Scale

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 MARGIN = 0.05
 

@@ -10,7 +10,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 FONT_SIZE = 12
 DASHES = {"-": "none", "--": "6 4", ":": "1.5 3"}

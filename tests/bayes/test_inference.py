@@ -9,6 +9,7 @@ from scipy import optimize, special, stats
 from sklearn.mixture import BayesianGaussianMixture
 
 from mixlib import DiagonalGaussian, Gaussian, Mixture, SingularCovariance, Table, datasets, em
+from mixlib._data.rows import RowBlocks, Rows
 from mixlib.bayes.dirichlet import Dirichlet
 from mixlib.bayes.discrete import DirichletCategorical
 from mixlib.bayes.exact import enumerate_labels
@@ -18,7 +19,6 @@ from mixlib.bayes.normal_wishart import NormalInverseWishart
 from mixlib.bayes.prior import MixturePrior
 from mixlib.bayes.sampling import Gibbs, StochasticEM, chain
 from mixlib.bayes.variational import VariationalEM
-from mixlib.table import RowBlocks, Rows
 
 
 def start(case, seed=0):

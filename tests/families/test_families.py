@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 
 from mixlib import Mixture, Table, em, fit
-from mixlib.blocks import merge
+from mixlib._data.blocks import merge
 from mixlib.families.binomial import Binomial
 from mixlib.families.categorical import Categorical
 from mixlib.families.exponential import Exponential

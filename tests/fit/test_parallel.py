@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 from numpy.testing import assert_allclose
 
 from mixlib import em, estimators, fit, labs
-from mixlib.table import as_table
+from mixlib._data.tables import as_table
 
 
 @pytest.fixture(scope="module")

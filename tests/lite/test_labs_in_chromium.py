@@ -24,10 +24,10 @@ SAVE = """([name, content]) =>
 
 # The labs of 0.2.0 begin with `plot.setup()`, and a large fit must do without threads.
 LIBRARY = """\
-import sys, mixlib.fit, mixlib.table, mixlib.plot
+import sys, mixlib.fit, mixlib._data.rows, mixlib.plot
 mixlib.plot.setup()
-calls, spread = [], mixlib.table.map_on_threads
-mixlib.table.map_on_threads = lambda *given: calls.append(1) or spread(*given)
+calls, spread = [], mixlib._data.rows.map_on_threads
+mixlib._data.rows.map_on_threads = lambda *given: calls.append(1) or spread(*given)
 big = np.random.default_rng(0).normal(size=(100_000, 16))
 big[:25_000] += 10
 guess = Mixture([0.5, 0.5], Gaussian(big[[0, -1]], [np.eye(16)] * 2))

@@ -7,9 +7,9 @@ import pytest
 from scipy import optimize, special, stats
 
 from mixlib import DiagonalGaussian, Gaussian, Mixture, SingularCovariance, Table, datasets, em
+from mixlib._data.rows import RowBlocks, Rows
 from mixlib.families.poisson import Poisson
 from mixlib.methods.message_length import MessageLength, prune, scattered
-from mixlib.table import RowBlocks, Rows
 
 BARS = Mixture([1 / 3] * 3, Gaussian([[0, -2], [0, 0], [0, 2]], [np.diag([2, 0.2])] * 3))
 UNEQUAL = Mixture([0.6, 0.3, 0.1], Gaussian([0, 6, 12], [1, 2, 0.5]))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mixlib import Gaussian, Mixture, SingularCovariance, Table, datasets, em
-from mixlib.blocks import Blocks
+from mixlib._data.blocks import Blocks
 from mixlib.families.poisson import Poisson
 from mixlib.methods import squarem
 from mixlib.methods.parameters import to_vector

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mixlib.deviations import diagonal_scatter, scaled_squares, scatter, squared_lengths
+from mixlib._numerics.deviations import diagonal_scatter, scaled_squares, scatter, squared_lengths
 
 
 @pytest.mark.parametrize(("N", "D", "K"), [(9, 1, 2), (30, 20, 3), (12_000, 2, 5), (900, 37, 4)])

@@ -83,7 +83,7 @@ def test_a_model_cannot_be_changed():
 
 
 def test_every_module_but_the_extras_needs_numpy_alone(root):
-    extras = {"plot", "svg", "estimators", "distributed", "photograph"}
+    extras = {"plot", "svg", "estimators", "dask_table", "photograph"}
     paths = (path.relative_to(root).with_suffix("") for path in root.glob("mixlib/**/[a-z]*.py"))
     modules = [".".join(path.parts) for path in paths if not extras & set(path.parts)]
     assert "mixlib.models.lda" in modules

@@ -2,7 +2,7 @@ import numpy as np
 import scipy.special
 from numpy.testing import assert_allclose
 
-from mixlib.special import digamma, log_gamma
+from mixlib._numerics.special import digamma, log_gamma
 
 
 def test_they_agree_with_scipy():

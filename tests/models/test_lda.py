@@ -11,13 +11,14 @@ from scipy.special import digamma, gammaln, logsumexp, softmax
 from sklearn.decomposition import LatentDirichletAllocation
 
 from mixlib import datasets, em
+from mixlib._data.rows import RowBlocks, Rows
 from mixlib.bayes.dirichlet import Dirichlet
 from mixlib.bayes.matching import cheapest_order
 from mixlib.fit import FitWarning
 from mixlib.models.lda import LDA
 from mixlib.models.lda_fit import fit_lda
 from mixlib.models.topics import Topics, halve
-from mixlib.table import RowBlocks, Rows, Table
+from mixlib.table import Table
 
 AUSTEN = datasets.load("austen_counts")
 TINY = np.array([[3, 1, 0], [0, 1, 2], [1, 0, 1]])

@@ -8,11 +8,12 @@ from scipy import integrate, optimize, special, stats
 from scipy.spatial.transform import Rotation
 
 from mixlib import em
+from mixlib._data.rows import RowBlocks, Rows
 from mixlib.models.drift_noise import Noise
 from mixlib.models.point_drift import start
 from mixlib.models.rigid_motion import best_rotation, radius
 from mixlib.models.watson import Watson, best_concentration, integrals, unit_vectors
-from mixlib.table import RowBlocks, Rows, Table
+from mixlib.table import Table
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore", SyntaxWarning)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib import datasets
-from mixlib.checks import Array, as_rows
+from mixlib._data.checks import Array, as_rows
 from mixlib.kmeans import kmeans_plus_plus
 from mixlib.plot.language import tr
 

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
 
 from mixlib import SingularCovariance, em, plot
-from mixlib.checks import Array, Indices, Seed
+from mixlib._data.checks import Array, Indices, Seed
 from mixlib.families import Gaussian
 from mixlib.mixture import Mixture
 from mixlib.plot import tr

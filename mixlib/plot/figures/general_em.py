@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mixlib import bound, em, labs
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 from mixlib.mixture import Mixture
 from mixlib.plot.language import tr
 from mixlib.plot.style import COLOURS, GREY, INK, in_print, subplots

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from mixlib import em, plot
-from mixlib.checks import Array, Indices
+from mixlib._data.checks import Array, Indices
 from mixlib.distances import squared_distances
 from mixlib.kmeans import KMeans
 from mixlib.plot import tr

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 # The asymptotic series are exact to rounding from here on; a recurrence moves x this far up.
 SHIFT = 10

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mixlib.checks import Array
+from mixlib._data.checks import Array
 
 CACHED_NUMBERS = 2**16
 # A triangular matrix is applied this many rows at a time, to skip most of its zeros.

@@ -9,9 +9,10 @@ import dask
 import dask.array as da
 import numpy as np
 
-from mixlib.blocks import Blocks, merge
-from mixlib.checks import Array, Indices, as_rows, as_weights
-from mixlib.table import Rows, Table, block_rows
+from mixlib._data.blocks import Blocks, merge
+from mixlib._data.checks import Array, Indices, as_rows, as_weights
+from mixlib._data.rows import Rows, block_rows
+from mixlib.table import Table
 
 T = TypeVar("T")
 

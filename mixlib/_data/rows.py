@@ -1,0 +1,85 @@
+"""Independent rows, visited one cache-sized block at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, reduce
+from math import ceil
+from typing import Any, TypeVar
+
+import numpy as np
+
+from mixlib._data.blocks import Blocks, merge
+from mixlib._data.checks import Array
+from mixlib._data.threads import map_on_threads
+
+T = TypeVar("T")
+
+# A block's largest temporary array holds about this many numbers, and so stays in cache.
+BLOCK_NUMBERS = 2**17
+FEWEST_BLOCK_ROWS = 256
+# Data of at least this many blocks are cut into this many parts, for threads to share.
+PARTS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Consecutive rows of a table. `first` is the position of the first one in the table."""
+
+    X: Array
+    weights: Array | None = None
+    first: int = 0
+
+    def sum(self, values: Array) -> float:
+        """Add up one value for each row, counting each by the row's weight."""
+        return float(values.sum() if self.weights is None else self.weights @ values)
+
+    def weigh(self, values: Array) -> Array:
+        """Multiply each row of an (N, K) array by the row's weight."""
+        return values if self.weights is None else values * self.weights[:, None]
+
+    def cut(self, size: int) -> Iterator["Rows"]:
+        """Yield views of `size` rows each."""
+        for start in range(0, len(self.X), size):
+            part = slice(start, start + size)
+            weights = None if self.weights is None else self.weights[part]
+            yield Rows(self.X[part], weights, self.first + start)
+
+
+def block_rows(K: int, D: int) -> int:
+    """Return how many rows to take at once, for K components and D features."""
+    _keep_freed_memory()
+    return max(FEWEST_BLOCK_ROWS, BLOCK_NUMBERS // max(K, 2 * D))
+
+
+@cache
+def _keep_freed_memory() -> None:
+    # Linux's allocator hands each block's arrays back to the system, and fetching them again
+    # costs more than the arithmetic. Once it has freed one larger array, it keeps them instead.
+    # See "dynamic mmap threshold" in mallopt(3).
+    np.empty(24 * BLOCK_NUMBERS)
+
+
+def by_block(function: Callable[[Array], Any], X: Array, K: int) -> Any:
+    """Return ``function(X)``, computed a block at a time to keep temporary arrays small."""
+    return np.concatenate([function(rows.X) for rows in Rows(X).cut(block_rows(K, X.shape[1]))])
+
+
+@dataclass(frozen=True)
+class RowBlocks(Blocks):
+    """Rows in memory, `size` to a block."""
+
+    rows: Rows
+    size: int
+
+    def total(self, function: Callable[[Rows], T]) -> T:
+        """Apply `function` to every block and merge the results in order."""
+
+        def total_of(part: Rows) -> T:
+            return reduce(merge, map(function, part.cut(self.size)))
+
+        n_blocks = ceil(len(self.rows.X) / self.size)
+        if n_blocks < PARTS:
+            return total_of(self.rows)
+        # The parts are the same on every machine, so the answer is too, to the last bit.
+        parts = self.rows.cut(ceil(len(self.rows.X) / PARTS))
+        return reduce(merge, map_on_threads(total_of, parts))

@@ -1,0 +1,74 @@
+"""Take any data as a table, and check that it has enough distinct rows for a model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array
+from mixlib._data.rows import Rows
+from mixlib.table import Table
+
+
+def as_table(data: Any, sample_weight: ArrayLike | None = None) -> Table:
+    """Return a table for an array, a Dask array or a table."""
+    if isinstance(data, Table):
+        if sample_weight is not None:
+            raise ValueError("a Table holds its own weights, so sample_weight must be None")
+        return data
+    if hasattr(data, "dask"):
+        from mixlib._data.dask_table import DaskTable
+
+        return DaskTable(data, sample_weight)
+    return Table(data, sample_weight)
+
+
+def split_rows(data: ArrayLike | Table, n_components: int, n_features: int) -> Blocks:
+    """Check that a model of this size can be fitted to `data`, and cut it into blocks."""
+    table = as_table(data)
+    if table.shape[1] != n_features:
+        raise ValueError(f"X has shape {table.shape}, but the model has {n_features} feature(s)")
+    blocks = table.blocks(n_components)
+    require_distinct(blocks.total(lambda rows: DistinctRows.of(rows, n_components)))
+    return blocks
+
+
+@dataclass(frozen=True, eq=False)
+class DistinctRows:
+    """The first `wanted` distinct rows of positive weight, or all of them if there are fewer."""
+
+    X: Array
+    wanted: int
+
+    @classmethod
+    def of(cls, rows: Rows, wanted: int) -> "DistinctRows":
+        """Collect them from a block."""
+        rest = rows.X if rows.weights is None else rows.X[rows.weights > 0]
+        found: dict[tuple[float, ...], None] = {}
+        while len(rest) and len(found) < wanted:
+            # Most data need only their first few rows looked at.
+            found.update(dict.fromkeys(map(tuple, rest[:wanted].tolist())))
+            if len(found) < wanted:
+                for row in np.unique(rest[:wanted], axis=0):
+                    rest = rest[(rest != row).any(axis=1)]
+        return cls(np.array(list(found)[:wanted]).reshape(-1, rows.X.shape[1]), wanted)
+
+    def __add__(self, other: "DistinctRows") -> "DistinctRows":
+        if len(self.X) == self.wanted:
+            return self
+        return DistinctRows.of(Rows(np.vstack([self.X, other.X])), self.wanted)
+
+
+class TooFewRows(ValueError):
+    """The data have too few distinct rows for the model."""
+
+
+def require_distinct(found: DistinctRows) -> None:
+    """Raise an error if the data cannot give every component a row of its own."""
+    if len(found.X) < found.wanted:
+        raise TooFewRows(
+            f"{found.wanted} components need at least {found.wanted} distinct rows, "
+            f"but the data have only {len(found.X)}"
+        )

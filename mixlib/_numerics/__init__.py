@@ -1,0 +1,1 @@
+"""Arithmetic that is arranged for speed or for accuracy."""
