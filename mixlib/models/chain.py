@@ -96,11 +96,16 @@ def forward_backward(
     return Posterior(states, moves, float(log_predictive.sum()))
 
 
-def viterbi(initial: Array, transitions: Array, log_emissions: Array) -> Indices:
+def viterbi(
+    initial: Array, transitions: Array, log_emissions: Array, n_sequences: int = 1
+) -> Indices:
     """Return the most probable path of states, with shape (N,)."""
-    log_transitions = log(transitions)
+    parts = np.split(log_emissions, n_sequences)
+    return np.concatenate([_best_path(log(initial), log(transitions), part) for part in parts])
+
+
+def _best_path(arriving: Array, log_transitions: Array, log_emissions: Array) -> Indices:
     came_from = np.empty(log_emissions.shape, dtype=np.intp)
-    arriving = log(initial)
     for n, log_emission in enumerate(log_emissions):
         if (best := log_emission[arriving > -np.inf].max()) == -np.inf:
             raise ImpossibleSequence(n)

@@ -1,6 +1,7 @@
 """A hidden Markov model: a mixture whose labels are linked in a chain."""
 
 from bisect import bisect
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Generic, Self
 
@@ -15,7 +16,7 @@ from mixlib.families.support import as_distributions
 from mixlib.mixture import F, Mixture
 from mixlib.models import chain
 from mixlib.models.emissions import log_emissions
-from mixlib.models.sequences import Batch, SequenceBlocks, Sequences, as_sequence, as_sequences
+from mixlib.models.sequences import Batch, SequenceBlocks, Sequences, as_sequences
 
 
 def sticky_prior(n_states: int, stays: float) -> Dirichlet:
@@ -31,7 +32,8 @@ class HiddenMarkov(Generic[F]):
 
     Run it with `em.run`, which is then the Baum-Welch algorithm, or let
     :func:`~mixlib.models.hidden_markov_fit.fit_hidden_markov` choose the starts. The data are an
-    array with its rows in time order, or :class:`~mixlib.models.sequences.Sequences`.
+    array with its rows in time order, or :class:`~mixlib.models.sequences.Sequences`. Given the
+    latter, the methods that answer for each step return a list, with an array for each sequence.
 
     Parameters
     ----------
@@ -111,29 +113,24 @@ class HiddenMarkov(Generic[F]):
 
     def log_likelihood(self, data: ArrayLike | Sequences) -> float:
         """Return the log density of a sequence, or the sum over several. It omits the prior."""
+        terms = self.log_predictive(data)
+        return float(np.concatenate(terms).sum() if isinstance(data, Sequences) else terms.sum())
 
-        def score(batch: Batch) -> float:
-            emissions = log_emissions(self.components, batch.X)
-            _, terms = chain.forward(self.initial, self.transitions, emissions, batch.n_sequences)
-            return float(terms.sum())
-
-        return self.split(data).total(score)
-
-    def log_predictive(self, X: ArrayLike) -> Array:
+    def log_predictive(self, X: ArrayLike | Sequences) -> Any:
         """Return the log density of each observation given those before it, with shape (N,)."""
-        return chain.forward(self.initial, self.transitions, self._log_emissions(X))[1]
+        return self._by_sequence(lambda *given: chain.forward(*given)[1], X)
 
-    def filter(self, X: ArrayLike) -> Array:
+    def filter(self, X: ArrayLike | Sequences) -> Any:
         """Return each state's probability given the sequence so far, with shape (N, K)."""
-        return np.exp(chain.forward(self.initial, self.transitions, self._log_emissions(X))[0])
+        return self._by_sequence(lambda *given: np.exp(chain.forward(*given)[0]), X)
 
-    def smooth(self, X: ArrayLike) -> Array:
+    def smooth(self, X: ArrayLike | Sequences) -> Any:
         """Return each state's probability given the whole sequence, with shape (N, K)."""
-        return chain.forward_backward(self.initial, self.transitions, self._log_emissions(X)).states
+        return self._by_sequence(lambda *given: chain.forward_backward(*given).states, X)
 
-    def viterbi(self, X: ArrayLike) -> Indices:
+    def viterbi(self, X: ArrayLike | Sequences) -> Any:
         """Return the most probable path of states, with shape (N,)."""
-        return chain.viterbi(self.initial, self.transitions, self._log_emissions(X))
+        return self._by_sequence(chain.viterbi, X)
 
     def sample(self, n: int, rng: Seed = None) -> tuple[Array, Indices]:
         """Draw a sequence of `n` steps. Return its rows (n, D) and its states (n,)."""
@@ -155,30 +152,29 @@ class HiddenMarkov(Generic[F]):
         components = self.components.select(order)
         return type(self)(self.initial[order], self.transitions[both], components, prior=prior)
 
-    # The four methods that the EM loop calls.
+    # The methods that the EM loop calls.
 
     def split(self, data: ArrayLike | Sequences) -> Blocks:
         """Check the data and put the sequences into batches."""
         sequences = as_sequences(data, self.n_features)
         for X in sequences:
             self.components.check_support(X)
-        return SequenceBlocks(sequences)
+        return SequenceBlocks(sequences, data.observed if isinstance(data, Sequences) else None)
 
     def infer(self, batch: Batch) -> tuple[chain.Posterior, float]:
-        """Run forward-backward on each sequence, and count the log prior once."""
-        emissions = log_emissions(self.components, batch.X)
-        posterior = chain.forward_backward(
-            self.initial, self.transitions, emissions, batch.n_sequences
-        )
-        objective = posterior.log_likelihood
-        if self.prior is not None and batch.first == 0:
-            objective += float(self.prior.log_density(self.transitions).sum())
-        return posterior, objective
+        """Run forward-backward on each sequence."""
+        posterior: chain.Posterior = self._on_batch(chain.forward_backward, batch)
+        return posterior, posterior.log_likelihood
+
+    def log_prior(self) -> float:
+        """Return the log density of the transitions under the prior, or 0 without one."""
+        return 0.0 if self.prior is None else float(self.prior.log_density(self.transitions).sum())
 
     def summarise(self, batch: Batch, posterior: chain.Posterior) -> tuple[Array, Array, Any]:
         """Return the expected first states, the expected moves and the components' statistics."""
         firsts = posterior.states[:: len(batch.X) // batch.n_sequences].sum(axis=0)
-        return firsts, posterior.moves, self.components.summarise(batch.X, posterior.states)
+        of_components = self.components.summarise(batch.X, batch.weigh(posterior.states))
+        return firsts, posterior.moves, of_components
 
     def maximise(self, statistics: tuple[Array, Array, Any]) -> Self:
         """Turn counts into shares. A state that is never left keeps its row."""
@@ -193,10 +189,17 @@ class HiddenMarkov(Generic[F]):
             components=self.components.maximise(of_components),
         )
 
-    def _log_emissions(self, X: ArrayLike) -> Array:
-        rows = as_sequence(X, self.n_features)
-        self.components.check_support(rows)
-        return log_emissions(self.components, rows)
+    def _on_batch(self, recursion: Callable[..., Any], batch: Batch) -> Any:
+        emissions = log_emissions(self.components, batch)
+        return recursion(self.initial, self.transitions, emissions, batch.n_sequences)
+
+    def _by_sequence(self, recursion: Callable[..., Any], data: ArrayLike | Sequences) -> Any:
+        def numbered(batch: Batch) -> list[tuple[int, Any]]:
+            parts = np.split(self._on_batch(recursion, batch), batch.n_sequences)
+            return list(zip(batch.positions, parts, strict=True))
+
+        results = [result for _, result in sorted(self.split(data).total(numbered))]
+        return results if isinstance(data, Sequences) else results[0]
 
 
 def _as_probabilities(values: ArrayLike, shape: tuple[int, ...], name: str) -> Array:

@@ -20,7 +20,7 @@ from mixlib.families.student_t import StudentT
 from mixlib.models.chain import ImpossibleSequence
 from mixlib.models.hidden_markov import HiddenMarkov, sticky_prior
 from mixlib.models.hidden_markov_fit import fit_hidden_markov
-from mixlib.models.sequences import Sequences
+from mixlib.models.sequences import Sequences, as_sequences
 
 INITIAL = [0.5, 0.3, 0.2]
 A = np.array([[0.8, 0.15, 0.05], [0.1, 0.7, 0.2], [0.3, 0.0, 0.7]])
@@ -110,6 +110,43 @@ def test_equal_rows_make_a_mixture(name):
     assert model.n_parameters == mixture.n_parameters + 6
 
 
+@pytest.mark.parametrize("method", ["log_predictive", "filter", "smooth", "viterbi"])
+def test_several_sequences_are_answered_in_the_order_given(method):
+    parts = [TWO.sample(n, rng=seed)[0] for seed, n in enumerate([9, 40, 1, 9, 3, 9, 40])]
+    answer = getattr(TWO, method)
+    for found, X in zip(answer(Sequences(parts)), parts, strict=True):
+        assert_allclose(found, answer(X), atol=1e-12)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_chain_seen_at_every_other_step_moves_by_the_square_of_its_matrix(name):
+    model, seen = truth(name), np.arange(61) % 2 == 0
+    X = model.sample(61, rng=0)[0]
+    data = Sequences([np.where(seen[:, None], X, -1e90)], observed=[seen])
+    squared = replace(model, transitions=A @ A)
+    assert_allclose(model.log_likelihood(data), squared.log_likelihood(X[seen]))
+    assert_allclose(model.log_predictive(data)[0][~seen], 0, atol=1e-12)
+    assert_allclose(model.filter(data)[0][seen], squared.filter(X[seen]), atol=1e-12)
+    assert_allclose(model.smooth(data)[0][seen], squared.smooth(X[seen]), atol=1e-12)
+    ours, theirs = next(em.steps(model, data)), next(em.steps(squared, X[seen]))
+    assert_allclose(ours.after.components.means, theirs.after.components.means)
+
+
+def test_unobserved_steps_take_their_states_from_the_chain():
+    parts, observed = [[3, 3, 0, 3], [7, 7]], [[True, True, False, True], [False, False]]
+    paths = TWO.viterbi(Sequences(parts, observed=observed))
+    assert [path.tolist() for path in paths] == [[1, 1, 1, 1], [0, 0]]
+    X = TWO.sample(80, rng=0)[0]
+    padded = Sequences([[1e90] * 5, X], observed=[[False] * 5, [True] * 80])
+    ours, theirs = next(em.steps(TWO, padded)), next(em.steps(TWO, X))
+    assert_allclose(ours.after.components.covariances, theirs.after.components.covariances)
+
+
+def test_a_list_of_rows_is_one_sequence():
+    assert as_sequences(np.ones((300, 2)).tolist())[0].shape == (300, 2)
+    assert truth("bernoulli").viterbi([[1, 0, 0]]).tolist() == [0]
+
+
 def test_samples_follow_the_chain():
     model = truth("poisson")
     X, states = model.sample(30_000, rng=0)
@@ -162,7 +199,11 @@ def test_what_no_reachable_state_can_emit_is_refused(family, X):
         (lambda: TWO.select([0, 0]), "order"),
         (lambda: TWO.log_likelihood([np.zeros(3), np.ones(3)]), "ambiguous"),
         (lambda: TWO.log_likelihood([[1, 2, 3], [1, 2]]), "Sequences"),
-        (lambda: TWO.smooth(Sequences([[1, 2]])), "one sequence at a time"),
+        (lambda: as_sequences(np.ones((3, 100)).tolist()), "3 sequence.s. of 100 steps.*Sequences"),
+        (lambda: Sequences([[1, 2]], observed=[[1, 0]]), "one boolean for each step"),
+        (lambda: Sequences([[1, 2]], observed=[[True]]), "one boolean for each step"),
+        (lambda: Sequences([[1], [2]], observed=[[True]]), "one boolean for each step"),
+        (lambda: Sequences([[1]], observed=[[False]]), "must be observed"),
         (lambda: TWO.filter([1, np.nan]), "NaN"),
         (lambda: Sequences([]), "at least one"),
         (lambda: Sequences([[1], []]), "sequence 1 is empty"),
