@@ -41,11 +41,12 @@ class MapEM:
         return self.prior.split(data)
 
     def infer(self, rows: Rows) -> tuple[Array, float]:
-        """Take the usual E step, and count the log prior once."""
-        responsibilities, objective = self.mixture.infer(rows)
-        if rows.first == 0:
-            objective += self.prior.log_density(self.mixture)
-        return responsibilities, objective
+        """Take the usual E step."""
+        return self.mixture.infer(rows)
+
+    def log_prior(self) -> float:
+        """Return the log density of the estimate under the prior."""
+        return self.prior.log_density(self.mixture)
 
     def summarise(self, rows: Rows, responsibilities: Array) -> Any:
         """Return the statistics that update the prior."""

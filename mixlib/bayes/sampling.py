@@ -1,7 +1,7 @@
 """Two Markov chains that draw the labels: stochastic EM and Gibbs sampling.
 
-Their objective is the log-likelihood, which goes up and down for ever. `em.run` would stop at
-the first fall, so run them with :func:`chain`.
+Their objective is the log-likelihood, which goes up and down for ever. `em.run` takes a fall for
+a fault and raises `ObjectiveFell`, so run them with :func:`chain`.
 """
 
 from dataclasses import KW_ONLY, dataclass, field, replace

@@ -59,10 +59,11 @@ class VariationalEM:
         """Return the best q(labels), and the block's part of the bound."""
         log_joint = self.posterior.expected_log_joint(rows.X)
         responsibilities, log_sums = normalise(log_joint)
-        bound = rows.sum(log_sums)
-        if rows.first == 0:
-            bound -= self.posterior.divergence(self.prior)
-        return responsibilities, bound
+        return responsibilities, rows.sum(log_sums)
+
+    def log_prior(self) -> float:
+        """Return the rest of the bound: minus the divergence of q(parameters) from the prior."""
+        return -self.posterior.divergence(self.prior)
 
     def summarise(self, rows: Rows, responsibilities: Array) -> Any:
         """Return the statistics that update the prior."""

@@ -125,10 +125,11 @@ class LDA:
             fresh_bounds = topics.bounds(X, fresh)
             documents = np.where((fresh_bounds > bounds)[:, None], fresh, documents)
             bounds = np.maximum(fresh_bounds, bounds)
-        bound = rows.sum(bounds)
-        if rows.first == 0:
-            bound -= float(topics.words.divergence(self.prior).sum())
-        return documents, bound
+        return documents, rows.sum(bounds)
+
+    def log_prior(self) -> float:
+        """Return the rest of the bound: minus the divergence of q(topics) from the prior."""
+        return -float(self.topics.words.divergence(self.prior).sum())
 
     def summarise(self, rows: Rows, documents: Array) -> tuple[Array, list[Array]]:
         """Return each topic's word counts, and `documents` in a list, which adding will join."""

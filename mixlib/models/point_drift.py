@@ -57,7 +57,7 @@ class PointDrift:
     log_volume : float
         The logarithm of the volume that the outliers fill.
     least_variance : float
-        The M step keeps the noise's variance at or above this.
+        The M step does not lower the noise's variance below this.
     watson : Watson or None
     learn_outliers : bool
         Whether the M step changes `outliers`.
@@ -136,7 +136,7 @@ class PointDrift:
         return table.blocks(K)
 
     def infer(self, rows: Rows) -> tuple[tuple[Array, Array], float]:
-        """Return the responsibilities and squared distances, and the block's objective."""
+        """Return the responsibilities and squared distances, and the block's log-likelihood."""
         K, D = self.motion.moved.shape
         squares = squared_distances(rows.X[:, :D], self.motion.moved)
         log_joint = np.empty((len(squares), K + 1), order="F")
@@ -146,8 +146,11 @@ class PointDrift:
             turned = self.motion.turn(self.watson)
             log_joint[:, :K] += self.watson.log_density(unit_vectors(rows.X[:, D:]), turned)
         responsibilities, log_densities = logspace.normalise(log_joint)
-        penalty = self.motion.penalty if rows.first == 0 else 0.0
-        return (responsibilities, squares), rows.sum(log_densities) - penalty
+        return (responsibilities, squares), rows.sum(log_densities)
+
+    def log_prior(self) -> float:
+        """Return minus the motion's penalty."""
+        return -self.motion.penalty
 
     def summarise(self, rows: Rows, posterior: tuple[Array, Array]) -> Any:
         """Return sums of deviations from the moved template, which keep every digit."""
@@ -172,7 +175,7 @@ class PointDrift:
         n_coordinates = matched * gaps.shape[1]
         motion = self._next_motion(pull, squares, n_coordinates)
         squares -= pull.saving(motion.moved - self.motion.moved)
-        variance = max(squares / n_coordinates, self.least_variance)
+        variance = max(squares / n_coordinates, min(self.least_variance, self.noise.variance))
         unsettled = self.noise.variance > (SETTLED_NOISE * radius(motion.moved)) ** 2
         held = unsettled and variance < self.cooling * self.noise.variance
         if held:

@@ -145,7 +145,7 @@ def test_a_concentration_under_one_stops_map_alone():
     mixture = Mixture([0.5, 0.5], DiagonalGaussian([-1, 1], [1, 1]))
     # There is no maximum to find, although both counts are large enough for the usual formula.
     nearly_empty = MapEM(replace(mixture, weights=np.array([1e-200, 1])), prior)
-    assert nearly_empty.infer(Rows(X))[1] > 200
+    assert nearly_empty.infer(Rows(X))[1] + nearly_empty.log_prior() > 200
     for model in (MapEM(mixture, prior), StochasticEM(mixture, prior)):
         with pytest.raises(ValueError, match="under 1"):
             em.run(model, X)

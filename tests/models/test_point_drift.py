@@ -213,7 +213,8 @@ def test_every_variant_climbs_to_a_point_of_zero_gradient(D, motion, dofs, direc
             yield replace(fit, motion=replace(m, scale=m.scale + h))
 
     for up, down in zip(nudged(1e-6), nudged(-1e-6), strict=True):
-        assert abs(up.infer(Rows(X))[1] - down.infer(Rows(X))[1]) / 2e-6 < 0.1
+        above, below = (model.infer(Rows(X))[1] + model.log_prior() for model in (up, down))
+        assert abs(above - below) / 2e-6 < 0.1
 
 
 def test_best_rotation_matches_an_optimiser_even_where_a_reflection_would_win():
