@@ -169,4 +169,5 @@ class Mixture(Generic[F]):
             self.components.check_support(block)
             return of_log_joint(log(self.weights) + self.components.log_density(block))
 
-        return by_block(score, as_rows(X, self.n_features), self.n_components)
+        X, K = as_rows(X, self.n_features, least=0), self.n_components
+        return by_block(score, X, K) if len(X) else of_log_joint(np.empty((0, K)))

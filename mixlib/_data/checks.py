@@ -59,13 +59,15 @@ def _first_non_number(table: Any) -> str | None:
     return None
 
 
-def as_rows(values: ArrayLike, n_features: int | None = None, name: str = "X") -> Array:
-    """Return `values` with shape (N, D). A 1-D array is N rows of one feature."""
+def as_rows(
+    values: ArrayLike, n_features: int | None = None, name: str = "X", least: int = 1
+) -> Array:
+    """Return `values` with shape (N, D), N >= `least`. A 1-D array is N rows of one feature."""
     array = as_numbers(values, name)
     rows = array[:, None] if array.ndim == 1 else array
     if rows.ndim != 2:
         raise ValueError(f"{name} must have shape (rows, features), not {array.shape}")
-    if rows.size == 0:
+    if len(rows) < least or rows.shape[1] == 0:
         raise ValueError(f"{name} is empty: its shape is {array.shape}")
     if n_features is not None and rows.shape[1] != n_features:
         hint = "; a 1-D array is one feature, so write a single row as [x]" * (array.ndim == 1)

@@ -53,12 +53,21 @@ READERS["regression"] = lambda X: em.run(BayesianRegression(1, 1), (X, np.ones(l
         ([*CORNERS, [1j, 0]], "complex"),
         (np.ma.masked_equal(CORNERS, 1), "masked"),
         (np.zeros((4, 2, 2)), "shape"),
-        (np.zeros((0, 2)), "empty"),
+        (np.zeros((4, 0)), "empty"),
     ],
 )
 def test_bad_values(reader, X, cause):
     with pytest.raises(ValueError, match=cause):
         READERS[reader](X)
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_no_rows_can_be_scored_but_not_fitted(reader):
+    if reader in SCORERS:
+        assert len(READERS[reader](np.zeros((0, 2)))) == 0
+    else:
+        with pytest.raises(ValueError, match="empty"):
+            READERS[reader](np.zeros((0, 2)))
 
 
 @pytest.mark.parametrize("reader", ["gaussian", "bernoulli", "kmeans", *SCORERS])
