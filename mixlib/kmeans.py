@@ -10,6 +10,7 @@ from mixlib._data.blocks import Blocks
 from mixlib._data.checks import Array, Indices, Seed, as_count, as_rows, as_weights, freeze
 from mixlib._data.rows import Rows, by_block
 from mixlib._data.tables import DistinctRows, require_distinct, split_rows
+from mixlib._numerics.nearest import nearest_centres, one_hot
 from mixlib.distances import squared_distances
 from mixlib.table import Table
 
@@ -30,8 +31,9 @@ class KMeans:
 
     def predict(self, X: ArrayLike) -> Indices:
         """Return the number of the nearest centre for each row. A tie goes to the lower one."""
-        X = as_rows(X, self.centres.shape[1])
-        return by_block(lambda block: self.infer(Rows(block))[0], X, len(self.centres))
+        if not len(X := as_rows(X, self.centres.shape[1], least=0)):
+            return np.empty(0, np.intp)
+        return by_block(lambda block: nearest_centres(block, self.centres), X, len(self.centres))
 
     def distortion(self, X: ArrayLike, labels: ArrayLike | None = None) -> float:
         """Return J, with each row assigned by `labels` or else to its nearest centre."""
@@ -48,14 +50,16 @@ class KMeans:
 
     def infer(self, rows: Rows) -> tuple[Indices, float]:
         """Assign each row to its nearest centre. Return the labels and -J."""
-        distances = squared_distances(rows.X, self.centres)
-        return distances.argmin(axis=1), -rows.sum(distances.min(axis=1))
+        labels = nearest_centres(rows.X, self.centres)
+        gaps = self.centres.take(labels, axis=0)
+        gaps -= rows.X
+        return labels, -float(np.vdot(rows.weigh(gaps), gaps))
 
     def summarise(self, rows: Rows, labels: Indices) -> tuple[Array, Array]:
         """Count each cluster's rows, and add them up."""
-        one_hot = labels[:, None] == np.arange(len(self.centres))
-        r = rows.weigh(one_hot.astype(float))
-        return r.sum(axis=0)[:, None], r.T @ rows.X
+        K = len(self.centres)
+        r = rows.weigh(one_hot(labels, K))
+        return np.bincount(labels, rows.weights, K)[:, None], np.dot(r.T, rows.X)
 
     def maximise(self, statistics: tuple[Array, Array]) -> Self:
         """Move each centre to its cluster's mean. An empty cluster's stays put."""
