@@ -39,6 +39,17 @@ def timed(call: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
     return min(times), result
 
 
+def in_turns(ours: Callable[[], Any], theirs: Callable[[], Any], turns: int) -> tuple[str, Any]:
+    """Compare the shortest times of two calls, and return our result too."""
+    # Taking turns spreads any other load on the machine over both.
+    our_times, their_times = [], []
+    for _ in range(turns):
+        their_times.append(timed(theirs, 1)[0])
+        seconds, result = timed(ours, 1)
+        our_times.append(seconds)
+    return compare(min(our_times), min(their_times)), result
+
+
 def steps(N: int, D: int, K: int) -> str:
     """Ten steps with full covariances, from the same start to the same answer."""
     X, start = problem(N, D, K)
@@ -52,21 +63,20 @@ def steps(N: int, D: int, K: int) -> str:
         tol=0,
         max_iter=STEPS,
     )
-    their_time, _ = timed(partial(theirs.fit, X))
-    our_time, run = timed(partial(em.run, start, X, min_gain=-np.inf, max_iter=STEPS))
+    ours = partial(em.run, start, X, min_gain=-np.inf, max_iter=STEPS)
+    report, run = in_turns(ours, partial(theirs.fit, X), 3)
     np.testing.assert_allclose(run.model.components.covariances, theirs.covariances_, atol=1e-8)
-    return compare(our_time, their_time)
+    return report
 
 
 def kmeans(N: int, D: int, K: int) -> str:
     """Up to ten steps of K-means, from the same start to the same answer."""
     X, _ = problem(N, D, K)
-    theirs = sklearn.cluster.KMeans(K, init=X[:K], n_init=1, tol=0, max_iter=STEPS)
-    their_time, _ = timed(partial(theirs.fit, X))
+    theirs = sklearn.cluster.KMeans(K, init=X[:K], n_init=1, tol=0, max_iter=STEPS).fit(X)
     ours = partial(em.run, KMeans(X[:K]), X, min_gain=-np.inf, max_iter=theirs.n_iter_)
-    our_time, run = timed(ours)
+    report, run = in_turns(ours, partial(theirs.fit, X), 9)
     np.testing.assert_allclose(run.model.centres, theirs.cluster_centers_, atol=1e-8)
-    return compare(our_time, their_time)
+    return report
 
 
 def defaults(N: int, D: int, K: int) -> str:

@@ -33,7 +33,7 @@ class Moments:
         """Summarise the rows of `X`, weighted by each column of `responsibilities` in turn."""
         weights = np.ascontiguousarray(responsibilities.T)
         counts = weights.sum(axis=1)
-        means = weights @ X / np.maximum(counts, TINY)[:, None]
+        means = np.dot(weights, X) / np.maximum(counts, TINY)[:, None]
         return cls(counts, means, (diagonal_scatter if diagonal else scatter)(X, means, weights))
 
     def __add__(self, other: "Moments") -> "Moments":

@@ -15,9 +15,9 @@ from mixlib._data.threads import map_on_threads
 T = TypeVar("T")
 
 # A block's largest temporary array holds about this many numbers, and so stays in cache.
-BLOCK_NUMBERS = 2**17
+BLOCK_NUMBERS = 2**18
 FEWEST_BLOCK_ROWS = 256
-# Data of at least this many blocks are cut into this many parts, for threads to share.
+# Data of more than half this many blocks are cut into this many parts, for threads to share.
 PARTS = 8
 
 
@@ -56,7 +56,7 @@ def _keep_freed_memory() -> None:
     # Linux's allocator hands each block's arrays back to the system, and fetching them again
     # costs more than the arithmetic. Once it has freed one larger array, it keeps them instead.
     # See "dynamic mmap threshold" in mallopt(3).
-    np.empty(24 * BLOCK_NUMBERS)
+    np.empty(12 * BLOCK_NUMBERS)
 
 
 def by_block(function: Callable[[Array], Any], X: Array, K: int) -> Any:
@@ -77,8 +77,7 @@ class RowBlocks(Blocks):
         def total_of(part: Rows) -> T:
             return reduce(merge, map(function, part.cut(self.size)))
 
-        n_blocks = ceil(len(self.rows.X) / self.size)
-        if n_blocks < PARTS:
+        if len(self.rows.X) <= self.size * PARTS / 2:
             return total_of(self.rows)
         # The parts are the same on every machine, so the answer is too, to the last bit.
         parts = self.rows.cut(ceil(len(self.rows.X) / PARTS))

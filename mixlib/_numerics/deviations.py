@@ -2,6 +2,7 @@
 
 Rows run along the last axis, where NumPy is fastest. Small data take all K components at once,
 and large data a few at a time, so that the working arrays stay in cache.
+Products with a small result use np.dot, which lets other threads run meanwhile; @ does not.
 """
 
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mixlib._data.checks import Array
+from mixlib._numerics.quadratic import expanded_squares, worth_expanding
 
 CACHED_NUMBERS = 2**16
 # A triangular matrix is applied this many rows at a time, to skip most of its zeros.
@@ -32,6 +34,10 @@ def squared_lengths(X: Array, means: Array, whiteners: Array | None = None) -> A
 
     With lower triangular `whiteners` of shape (K, D, D), multiply by them first.
     """
+    if whiteners is not None and worth_expanding(*X.shape, len(means)):
+        expanded = expanded_squares(X, means, whiteners)
+        if expanded is not None:
+            return expanded
     squares = np.empty((len(means), len(X)))
     for some, gaps in deviations(X, means):
         if whiteners is not None:
@@ -64,7 +70,7 @@ def scatter(X: Array, means: Array, weights: Array) -> Array:
         gaps -= means[k]
         # A matrix times its own transpose takes BLAS half the work of any other product.
         gaps *= np.sqrt(weights[k, own])[:, None]
-        sums[k] = gaps.T @ gaps
+        sums[k] = np.dot(gaps.T, gaps)
     return sums
 
 
