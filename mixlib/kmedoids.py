@@ -17,7 +17,17 @@ from mixlib.table import Table
 
 Metric = str | Callable[[Any, Any], float]
 
+
+def cosine_distances(X: Array, others: Array) -> Array:
+    """Return 1 minus the cosine of the angle between each row and each of `others`."""
+    if not (X.any(axis=1).all() and others.any(axis=1).all()):
+        raise ValueError("a row of zeros has no direction, and so no cosine; drop it first")
+    U, V = (rows / np.hypot.reduce(np.abs(rows), axis=1, keepdims=True) for rows in (X, others))
+    return squared_distances(U, V) / 2  # the same, but never negative
+
+
 METRICS = {
+    "cosine": cosine_distances,
     "euclidean": euclidean_distances,
     "manhattan": manhattan_distances,
     "sqeuclidean": squared_distances,
@@ -25,6 +35,9 @@ METRICS = {
 
 # PAM reads all N x N dissimilarities at every step. At this N they fill 800 MB.
 MOST_ITEMS = 10_000
+# A cost that is negative by at most this share of the largest is a rounded zero, as from float32.
+ROUNDING = 1e-4
+REMEDY = "turn similarities or correlations S into costs first, as with 1 - S or S.max() - S"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +72,8 @@ class KMedoids:
         """Check the matrix of dissimilarities and cut it into blocks of rows."""
         table = as_table(data)
         _require_square(table.shape)
+        if not isinstance(data, Table):
+            _require_costs(as_rows(data))
         self._require_columns(table.shape[1])
         return split_rows(table, len(self.medoids), table.shape[1])
 
@@ -98,9 +113,10 @@ def dissimilarities(items: Any, metric: Metric = "euclidean", others: Any = None
     Parameters
     ----------
     items : array_like of shape (N, D), or a sequence of anything if `metric` is a function
-    metric : {"euclidean", "manhattan", "sqeuclidean", "precomputed"} or callable
+    metric : {"euclidean", "manhattan", "sqeuclidean", "cosine", "precomputed"} or callable
         A function takes two items and returns a number that is not negative. It need not be
         symmetric. With "precomputed", `items` is the matrix already, and is only checked.
+        Values that rounding has put just under zero become zero.
     others : like `items`, optional
         By default the items themselves, of which there may then be at most 10,000.
 
@@ -127,15 +143,16 @@ def dissimilarities(items: Any, metric: Metric = "euclidean", others: Any = None
     else:
         raise ValueError(f"metric must be a function, 'precomputed' or one of {list(METRICS)}")
     costs = as_rows(costs, name="the matrix of dissimilarities")
-    if costs.min() < 0:
-        raise ValueError(f"dissimilarities must not be negative, but one is {costs.min():g}")
-    return costs
+    if (least := costs.min()) < -ROUNDING * costs.max():
+        raise ValueError(f"dissimilarities must not be negative, but one is {least:g}; {REMEDY}")
+    return costs.clip(0) if least < 0 else costs
 
 
 def build_medoids(costs: ArrayLike, n_clusters: int, weights: Array | None = None) -> KMedoids:
     """Start PAM by adding, one at a time, the medoid that lowers the total cost most."""
     costs = as_rows(costs, name="the matrix of dissimilarities")
     _require_square(costs.shape)
+    _require_costs(costs)
     rows = Rows(costs, weights)
     nearest = np.full((len(costs), 1), np.inf)
     medoids: list[int] = []
@@ -171,6 +188,18 @@ def as_items(items: Any) -> Any:
     if len(rows) == len(listed) and numeric and len(set(map(len, rows))) == 1:
         return as_rows(listed)
     return listed
+
+
+def _require_costs(matrix: Array) -> None:
+    # With costs, even asymmetric ones, two items would rather stand for themselves than for each
+    # other. With similarities hardly any two would. A few hundred items are enough to tell.
+    stride = 1 + len(matrix) // 300
+    sample = matrix[::stride, ::stride]
+    extra = sample - sample.diagonal()
+    if extra.mean() < 0 and np.mean(extra + extra.T > 0) < 0.05:
+        raise ValueError(
+            f"these look like similarities, since each item is furthest from itself; {REMEDY}"
+        )
 
 
 def _require_square(shape: tuple[int, ...]) -> None:

@@ -55,11 +55,44 @@ def test_no_swap_improves_on_pam_even_if_costs_are_not_symmetric(rng, K):
 
 @pytest.mark.parametrize(
     ("ours", "theirs"),
-    [("euclidean", "euclidean"), ("manhattan", "cityblock"), ("sqeuclidean", "sqeuclidean")],
+    [
+        ("manhattan", "cityblock"),
+        *((name, name) for name in ("euclidean", "sqeuclidean", "cosine")),
+    ],
 )
 def test_named_metrics_agree_with_scipy(ours, theirs):
     X, Y = np.random.default_rng(0).normal(size=(2, 1100, 3))
-    assert_allclose(dissimilarities(X, ours, Y), cdist(X, Y, theirs))
+    assert_allclose(dissimilarities(X, ours, Y), cdist(X, Y, theirs), atol=1e-14)
+
+
+def test_a_row_of_zeros_has_no_cosine():
+    with pytest.raises(ValueError, match="no direction"):
+        dissimilarities([[1, 2], [0, 0]], "cosine")
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_costs_that_rounding_made_negative_become_zero(dtype):
+    X = np.random.default_rng(0).normal(size=(40, 5)).astype(dtype)
+    U = X / np.linalg.norm(X, axis=1, keepdims=True)
+    rounded = 1 - U @ U.T
+    costs = dissimilarities(rounded, "precomputed")
+    assert rounded.min() < 0 == costs.min()
+    assert_allclose(costs, cdist(X, X, "cosine"), atol=1e-6)
+
+
+def test_similarities_are_not_taken_for_costs():
+    X = np.random.default_rng(0).random((400, 5))
+    for S in (np.exp(-cdist(X, X)), X @ X.T, np.corrcoef(X), np.eye(400), -cdist(X, X)):
+        with pytest.raises(ValueError, match=r"similarities.*1 - S"):
+            build_medoids(dissimilarities(S, "precomputed"), 3)
+    with pytest.raises(ValueError, match="look like similarities"):
+        em.run(KMedoids([0, 1]), X @ X.T)
+
+
+def test_costs_may_be_asymmetric_and_an_item_may_cost_itself_something():
+    costs = np.random.default_rng(0).random((30, 30))
+    assert build_medoids(costs, 1).medoids == [costs.sum(axis=0).argmin()]
+    assert KMedoids([0, 1]).predict(np.eye(2)).tolist() == [1, 0]  # new rows have no diagonal
 
 
 def test_items_can_be_anything_with_a_dissimilarity():
