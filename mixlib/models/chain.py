@@ -10,7 +10,7 @@ import numpy as np
 
 from mixlib._data.checks import Array, Indices
 from mixlib.logspace import log, normalise
-from mixlib.models.messages import pass_along
+from mixlib.models.messages import SAFE_SUM, pass_along
 
 
 class ImpossibleSequence(ValueError):
@@ -84,15 +84,16 @@ def forward_backward(
     states, _ = normalise(log_filtered + log_future)
 
     # Given state j at one step, the next state's probabilities are proportional to row j times
-    # all that lies ahead. Taking one j at a time keeps the memory to N by K numbers.
+    # all that lies ahead.
     log_ahead = (log_emissions + log_future)[1:]
     leaving, length = states[:-1].copy(order="F"), len(states) // n_sequences
     leaving[length - 1 :: length] = 0  # no move leads from one sequence into the next
-    moves = np.zeros_like(transitions)
-    for j, log_row in enumerate(log(transitions)):
-        log_onward = log_row + log_ahead
-        log_onward[leaving[:, j] == 0] = 0  # these steps count for nothing, and may lead nowhere
-        moves[j] = leaving[:, j] @ normalise(log_onward)[0]
+    ahead = normalise(log_ahead)[0]
+    totals = ahead @ transitions.T
+    safe = totals > SAFE_SUM
+    moves = transitions * ((leaving / np.where(safe, totals, np.inf)).T @ ahead)
+    for j, steps in enumerate((~safe & (leaving > 0)).T):  # where that underflows, use logarithms
+        moves[j] += leaving[steps, j] @ normalise(log(transitions[j]) + log_ahead[steps])[0]
     return Posterior(states, moves, float(log_predictive.sum()))
 
 
