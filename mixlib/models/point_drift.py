@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib import logspace
+from mixlib import em, logspace
 from mixlib._data.blocks import Blocks
-from mixlib._data.checks import Array, as_rows, column_names, require_columns
+from mixlib._data.checks import Array, Indices, as_rows, column_names, require_columns
 from mixlib._data.rows import Rows, by_block
 from mixlib._data.tables import as_table
 from mixlib.distances import squared_distances
@@ -37,6 +37,12 @@ SETTLED_NOISE = 0.03
 # settles on a part of the shape. The scale therefore waits until the variance is down to the first
 # of these fractions of its start, or keeps over the second fraction of itself in a step.
 NARROWED, STALLED = 1 / 16, 0.99
+# The two starts are tried on at most this many measured points, for at most this many steps.
+TRIAL_POINTS, TRIAL_STEPS = 300, 100
+# Fewer points than this can lie on the template by chance.
+FEWEST_MATCHES = 6
+# A gain in log-likelihood for each point that a lucky fit to part of a bent shape seldom reaches.
+CLEAR_GAIN = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,11 +217,14 @@ def start(
     dofs: float = np.inf,
     watson: Watson | None = None,
 ) -> PointDrift:
-    """Return a rigid start for EM: the template centred on the data, with noise that covers both.
+    """Return a rigid start for EM, chosen from two by a trial run of each.
+
+    One is the template centred on the data, with noise that covers both. The other leaves it where
+    it is, with narrow noise, which suits scans that are already aligned and overlap only in part.
 
     EM finds a nearby maximum. If the angle may be wrong by more than some tens of degrees, run it
     from several rotations and keep the highest objective. That also helps where evenly spaced
-    points have slipped along an outline by one place. No result depends on the units or origin.
+    points have slipped along an outline by one place. No result depends on the units.
 
     Parameters
     ----------
@@ -224,10 +233,10 @@ def start(
     X : array_like of shape (N, D), or (N, 2D) with `watson`
         The measured points in any order, each followed by its direction if there is one.
     rotation : array_like of shape (D, D), optional
-        A first guess. The default is the identity.
+        A first guess, which may be rounded to two decimals. The default is the identity.
     learn_scale : bool
-        Whether the template may change size. If so, it starts at the data's radius, and stays
-        there until the noise has narrowed or stopped falling.
+        Whether the template may change size. If so, the centred one starts at the data's radius,
+        and stays there until the noise has narrowed or stopped falling.
     outliers : float
         The share of points that belong to no template point. They are uniform on the box around
         `X`, each side of which counts as at least a quarter of the longest. The box and the start
@@ -252,7 +261,8 @@ def start(
     for name, cloud in (("template", Y), ("X", points)):
         if not np.ptp(cloud, axis=0).any():
             raise ValueError(f"{name} must have at least two distinct points")
-    points = _without_wild(points)
+    rows = rows[_not_wild(points)]
+    points = rows[:, :D]
     scale = radius(points) / radius(Y) if learn_scale else 1.0
     R = np.eye(D) if rotation is None else np.asarray(rotation)
     turned = Rigid(Y, R, np.zeros(D), scale, learn_scale)
@@ -264,13 +274,48 @@ def start(
     least_variance = (LEAST_NOISE * min(radius(points), radius(motion.moved))) ** 2
     noise = Noise(variance, dofs)
     model = PointDrift(motion, noise, outliers, log_volume, least_variance, watson, learn_outliers)
-    return replace(model, wide_variance=NARROWED * variance)
+    centred = replace(model, wide_variance=NARROWED * variance)
+    sample = rows[np.random.default_rng(0).permutation(len(rows))[:TRIAL_POINTS]]
+    return _better_start(centred, replace(turned, scale=1.0), sample)
 
 
-def _without_wild(points: Array) -> Array:
+def _better_start(centred: PointDrift, pose: Rigid, X: Array) -> PointDrift:
+    """Return `centred`, unless a start from the given `pose` leads somewhere better."""
+    K, D = pose.moved.shape
+    gaps = by_block(lambda part: squared_distances(part, pose.moved).min(axis=1), X[:, :D], K)
+    # Only the nearest points set the noise, since the others may have no partner.
+    variance = max(np.sort(gaps)[: max(FEWEST_MATCHES, len(X) // 10)][-1], centred.least_variance)
+    if variance > centred.wide_variance:
+        return centred
+    given = replace(centred, motion=pose, noise=replace(centred.noise, variance=variance))
+    near, wide = (
+        em.run(model, X, min_gain=1e-4 * len(X), max_iter=TRIAL_STEPS) for model in (given, centred)
+    )
+    gain = (near.objective - wide.objective) / len(X)
+    gamma = near.model.responsibilities(X)[:, :-1]
+    # Squared distances from where `near` ends, over the part that overlaps.
+    from_pose, from_wide = (
+        gamma.sum(axis=0) @ ((near.model.motion.moved - points) ** 2).sum(axis=1)
+        for points in (pose.moved, wide.model.motion.moved)
+    )
+    # The likelihood rewards overlap, so it can favour a loose fit of the whole over a true part.
+    # A pose that EM hardly moves therefore need only be the tighter fit.
+    stays = 9 * from_pose < from_wide and _is_patch(X[:, :D], gamma.sum(axis=1))
+    tighter = near.model.noise.variance < wide.model.noise.variance
+    return given if gain > CLEAR_GAIN or (stays and (tighter or gain > 0)) else centred
+
+
+def _is_patch(points: Array, matched: Array) -> bool:
+    """Say whether the matched points lie together. Chance matches in clutter are scattered."""
+    neighbours = squared_distances(points, points).argsort(axis=1)[:, 1:FEWEST_MATCHES]
+    together = matched @ matched[neighbours].mean(axis=1)
+    return bool(matched.sum() > FEWEST_MATCHES and together > 0.4 * matched.sum())
+
+
+def _not_wild(points: Array) -> Indices:
     distances = np.linalg.norm(points - np.median(points, axis=0), axis=1)
     usual = np.quantile(distances, 0.75, method="higher")
-    return points[distances <= WILD * usual] if usual > 0 else points
+    return np.flatnonzero(distances <= (WILD * usual or np.inf))
 
 
 def _check_columns(shape: tuple[int, ...], D: int, watson: Watson | None) -> None:

@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 from mixlib._data.checks import Array, as_numbers, as_rows, freeze
 from mixlib.models.watson import Watson
 
+# The entries of a rotation typed to two decimals, or cut off there, are within this of a true one.
+TYPED = 0.015
+
 
 @dataclass(frozen=True, eq=False)
 class Pull:
@@ -59,6 +62,7 @@ class Rigid:
     ----------
     template : array_like of shape (K, D)
     rotation : array_like of shape (D, D)
+        If its entries are rounded, the nearest true rotation is taken.
     shift : array_like of shape (D,)
     scale : float
     learn_scale : bool
@@ -81,13 +85,16 @@ class Rigid:
         template = as_rows(self.template, name="template")
         R, shift = as_numbers(self.rotation, "rotation"), as_numbers(self.shift, "shift")
         D = template.shape[1]
-        if R.shape != (D, D) or np.abs(R.T @ R - np.eye(D)).max() > 1e-6 or np.linalg.det(R) < 0:
-            raise ValueError(f"rotation must be a {D} by {D} orthogonal matrix of determinant 1")
+        if R.shape != (D, D) or np.abs(R - (nearest := best_rotation(R))).max() > TYPED:
+            raise ValueError(
+                f"rotation must be a {D} by {D} orthogonal matrix of determinant 1, "
+                "or one rounded to two decimals or more"
+            )
         if shift.shape != (D,):
             raise ValueError(f"shift must have shape ({D},), not {shift.shape}")
         if not 0 < self.scale < np.inf:
             raise ValueError(f"scale must be positive and finite, not {self.scale!r}")
-        freeze(self, template=template, rotation=R, shift=shift)
+        freeze(self, template=template, rotation=nearest, shift=shift)
         freeze(self, moved=self(template))
 
     def __call__(self, points: ArrayLike) -> Array:

@@ -4,7 +4,7 @@ from itertools import islice, product
 
 import numpy as np
 import pytest
-from scipy import integrate, optimize, special, stats
+from scipy import integrate, linalg, optimize, special, stats
 from scipy.spatial.transform import Rotation
 
 from mixlib import em
@@ -92,6 +92,47 @@ def test_recovers_rigid_motions_among_outliers(D, scale):
         assert np.abs(fit.rotation - R).max() < 0.02
         assert np.abs(fit.shift - shift).max() < 0.02
         assert fit.scale == pytest.approx(scale, abs=0.02)
+
+
+@pytest.mark.parametrize("D", [2, 3])
+@pytest.mark.parametrize("resampled", [False, True])
+@pytest.mark.parametrize(
+    ("template", "scan"), [((0, 6.3), (1, 3)), ((1, 3.5), (0, 6.3)), ((0, 4), (2, 6))]
+)
+def test_aligned_scans_that_overlap_in_part_keep_their_pose(template, scan, resampled, D):
+    rng = np.random.default_rng(0)
+    t, other = rng.uniform(0, 2 * np.pi, (2, 200))
+    s = other if resampled else t
+    Y = curve(t[(template[0] < t) & (t < template[1])], D)
+    X = rng.normal(curve(s[(scan[0] < s) & (s < scan[1])], D), 0.005)
+    assert distance(settle(start(Y, X), X).motion.moved, Y) < (0.08 if resampled else 0.01)
+
+
+def test_a_shape_that_merely_crosses_the_template_is_still_turned():
+    Y = curve(angles(60), 2)
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        truth = Y @ random_rotation(2, 0.5, rng).T + rng.normal(0, 0.5, 2)
+        X = measure(truth, rng)
+        assert distance(settle(start(Y, X), X).motion.moved, truth) < 0.02
+
+
+def test_chance_matches_in_clutter_do_not_hold_the_given_pose():
+    Y = curve(angles(60), 2)
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        part = rng.normal(Y[::3] @ turn_by([0.5]).T + [0.7, 0.5], 0.03)
+        X = np.vstack([part, rng.uniform(part.min(0), part.max(0), (80, 2))])
+        assert start(Y, X, learn_outliers=True).motion.shift.any()
+
+
+@pytest.mark.parametrize(("D", "decimals"), list(product([2, 3], [2, 3])))
+def test_a_rounded_rotation_becomes_the_nearest_true_one(D, decimals):
+    Y = curve(angles(8), D)
+    for seed in range(10):
+        R = random_rotation(D, 0.3 * seed, np.random.default_rng(seed))
+        taken = start(Y, Y + 50, rotation=R.round(decimals)).motion.rotation
+        np.testing.assert_allclose(taken, linalg.polar(R.round(decimals))[0], atol=1e-12)
 
 
 @pytest.mark.parametrize("learn_outliers", [False, True])
@@ -352,6 +393,8 @@ PAIRS = np.hstack([RING, RING])
         (lambda: start(RING, RING, outliers=1), "outliers must be"),
         (lambda: start(RING, RING, dofs=0), "dofs must be positive"),
         (lambda: start(RING, RING, rotation=np.diag([1, -1])), "determinant 1"),
+        (lambda: start(RING, RING, rotation=1.05 * np.eye(2)), "orthogonal"),
+        (lambda: start(RING, RING, rotation=[[1, 0.1], [0, 1]]), "orthogonal"),
         (lambda: start(RING, RING, rotation=30), "2 by 2"),
         (lambda: start(RING, RING).flexible(width=0), "width must be"),
         (lambda: start(RING, RING).flexible(stiffness=np.nan), "stiffness must be"),
