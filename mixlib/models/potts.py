@@ -1,15 +1,26 @@
 """A mixture over the pixels of an image, with a prior under which neighbours share labels."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib import em
 from mixlib._data.blocks import Blocks, Whole
 from mixlib._data.checks import Array, as_numbers, freeze
+from mixlib.bayes.matching import cheapest_order
+from mixlib.covariance import SingularCovariance
 from mixlib.families.base import Family, require_family
+from mixlib.kmeans import kmeans_plus_plus
 from mixlib.logspace import log, normalise
+from mixlib.moments import TINY
+
+# Other starts come from blurred copies of the image: the number of passes, and a power. Cubing
+# makes a small region stand out, where K-means would rather cut the background's noise in two.
+BLURS = ((3, 1), (12, 1), (12, 3))
+TRIAL_STEPS = 15
 
 
 def neighbour_sums(q: Array) -> Array:
@@ -33,6 +44,19 @@ def sweep(q: Array, log_density: Array, coupling: float) -> Array:
     return q
 
 
+def blurred_labels(image: Array, K: int, n_passes: int, power: int) -> Array:
+    """Label the pixels by K-means on a blurred image, and return the labels as a one-hot `q`."""
+    blurred = (image - image.mean(axis=(0, 1))) / np.maximum(image.std(axis=(0, 1)), TINY)
+    counts = 1 + neighbour_sums(np.ones_like(image))
+    for _ in range(n_passes):
+        blurred = (blurred + neighbour_sums(blurred)) / counts
+    X, rng = _rows(blurred**power), np.random.default_rng(0)
+    few = rng.permutation(X)[:2000]
+    runs = [em.run(kmeans_plus_plus(few, K, rng), few, max_iter=20) for _ in range(4)]
+    labels = max(runs, key=lambda run: run.objective).model.predict(X)
+    return np.eye(K)[labels.reshape(image.shape[:2])]
+
+
 @dataclass(frozen=True, eq=False)
 class Potts:
     """Components for the pixels, and a Potts prior on their labels. Run it with `em.run`.
@@ -41,6 +65,10 @@ class Potts:
     The E step is one mean-field :func:`sweep`. The objective, which never falls, is the lower
     bound plus the logarithm of the prior's normalising constant. That constant depends on the
     coupling and on K, so the objective cannot be used to choose either.
+
+    At low contrast, components fitted to single pixels say nothing about the regions. So the first
+    M step on an image also tries starts from blurred copies of it, and moves to one if a short run
+    from there ends better. Pass `q` to keep to your own start.
 
     Parameters
     ----------
@@ -104,16 +132,46 @@ class Potts:
         """Let the components fit themselves, as in a mixture."""
         image, q, of_components = statistics
         components = self.components.maximise(of_components)
-        return replace(self, components=components, q=q, image=image.copy())
+        fitted = replace(self, components=components, q=q, image=image.copy())
+        return fitted._best_start(image, q) if self.coupling and self._is_new(image) else fitted
+
+    def _best_start(self, image: Array, q: Array) -> Self:
+        """Return this model, or the end of a trial that beats this model's own trial."""
+        K, best, highest, floor = q.shape[2], self, -np.inf, self.infer(image)[1]
+        with suppress(SingularCovariance):
+            # A gain of under 1 is no reason to leave the given start.
+            highest = _score(em.run(self, image, max_iter=TRIAL_STEPS), image) + 1
+        for n_passes, power in BLURS:
+            with suppress(ValueError):  # the image has too few colours, or a component collapses
+                labels = blurred_labels(image, K, n_passes, power)
+                # Each label keeps its meaning as far as it can.
+                labels = labels[:, :, cheapest_order(-_rows(labels).T @ _rows(q))]
+                start = self.maximise(self.summarise(image, labels))
+                trial = em.run(start, image, max_iter=TRIAL_STEPS)
+                if trial.objective >= floor and (score := _score(trial, image)) > highest:
+                    best, highest = trial.model, score
+        return best
+
+    def _is_new(self, image: Array) -> bool:
+        return self.q is None or not (self.image is None or np.array_equal(image, self.image))
 
     def _start(self, image: Array) -> Array:
-        another_image = self.image is not None and not np.array_equal(image, self.image)
-        if self.q is None or another_image:
+        if self.q is None or self._is_new(image):
             K = self.components.n_components
             return np.full((*image.shape[:2], K), 1 / K)
         if self.q.shape[:2] != image.shape[:2]:
             raise ValueError(f"q is for {self.q.shape[:2]} pixels, not {image.shape[:2]}")
         return self.q
+
+
+def _score(trial: em.Run[Any], image: Array) -> float:
+    """Add to the objective the log pseudo-likelihood: how well neighbours predict each pixel."""
+    # Alone, the first would rank a blank image above narrow regions, and the second would rank
+    # patches of noise above a small region.
+    model = trial.model
+    votes = model.coupling * _rows(neighbour_sums(model._start(image)))
+    log_joint = votes + model.components.log_density(_rows(image))
+    return trial.objective + float(np.sum(normalise(log_joint)[1] - normalise(votes)[1]))
 
 
 def _rows(image: Array) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp, softmax
 from scipy.stats import norm
+from sklearn.metrics import adjusted_rand_score
 
 from mixlib import Bernoulli, Gaussian, Mixture, em
 from mixlib.models.potts import Potts, sweep
@@ -73,6 +74,40 @@ def test_it_recovers_regions_and_their_colours():
     assert np.mean(alone.q.argmax(axis=2) == regions) < 0.85
     assert np.mean(coupled.q.argmax(axis=2) == regions) > 0.98
     np.testing.assert_allclose(coupled.components.means, colours, atol=0.15)
+
+
+ROW, COLUMN = np.indices((48, 48))
+SCENES = {
+    "disc": 1 * (np.hypot(ROW - 24, COLUMN - 24) < 11),
+    "spot": 1 * (np.hypot(ROW - 14, COLUMN - 24) < 7),
+    "three": 1 * (np.hypot(ROW - 14, COLUMN - 14) < 10) + 2 * (ROW > 32),
+}
+
+
+@pytest.mark.parametrize("D", [1, 3])
+@pytest.mark.parametrize("scene", SCENES)
+def test_it_finds_faint_regions_from_spikes_and_a_wide_component(scene, D):
+    regions, K = SCENES[scene], SCENES[scene].max() + 1
+    image = np.random.default_rng(0).normal(regions[:, :, None] / D**0.5, 1, (48, 48, D))
+    spikes = Gaussian(MEANS[:K, None] * np.ones(D), [v * np.eye(D) for v in (1.2, 0.01, 0.01)[:K]])
+    run = em.run(Potts(spikes, 1), image, min_gain=0.01)
+    assert adjusted_rand_score(regions.ravel(), run.model.q.argmax(axis=2).ravel()) > 0.7
+    assert np.diff(run.history).min() > -1e-8
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_good_start_keeps_its_narrow_stripes_and_the_meaning_of_its_labels(seed):
+    stripes = COLUMN // 6 % 2
+    image = np.random.default_rng(seed).normal(1 - stripes, 1)
+    model = em.run(Potts(Gaussian([1, 0], [1, 1]), 1), image, min_gain=0.01).model
+    assert np.mean(model.q.argmax(axis=2) == stripes) > 0.87
+
+
+def test_a_given_q_is_the_only_start():
+    image, even = np.random.default_rng(0).normal(SCENES["disc"], 1), np.full((48, 48, 3), 1 / 3)
+    start = Potts(COMPONENTS, 1, even)
+    expected = sweep(even, norm.logpdf(image[:, :, None], MEANS), 1)
+    np.testing.assert_allclose(next(em.steps(start, image)).after.q, expected)
 
 
 @pytest.mark.parametrize("shape", [(20, 30), (24, 16)])
