@@ -10,7 +10,7 @@ from mixlib._data.blocks import Blocks
 from mixlib._data.checks import Array, Indices, Seed, as_count, as_rows, as_weights, freeze
 from mixlib._data.rows import Rows, by_block
 from mixlib._data.tables import DistinctRows, require_distinct, split_rows
-from mixlib._numerics.nearest import nearest_centres, one_hot
+from mixlib._numerics.nearest import assign, nearest_centres, one_hot
 from mixlib.distances import squared_distances
 from mixlib.table import Table
 
@@ -50,16 +50,15 @@ class KMeans:
 
     def infer(self, rows: Rows) -> tuple[Indices, float]:
         """Assign each row to its nearest centre. Return the labels and -J."""
-        labels = nearest_centres(rows.X, self.centres)
-        gaps = self.centres.take(labels, axis=0)
-        gaps -= rows.X
-        return labels, -float(np.vdot(rows.weigh(gaps), gaps))
+        labels, distortion = assign(rows, self.centres)
+        return labels, -distortion
 
     def summarise(self, rows: Rows, labels: Indices) -> tuple[Array, Array]:
         """Count each cluster's rows, and add them up."""
         K = len(self.centres)
+        counts = np.bincount(labels, rows.weights, minlength=K).astype(float)
         r = rows.weigh(one_hot(labels, K))
-        return np.bincount(labels, rows.weights, K)[:, None], np.dot(r.T, rows.X)
+        return counts[:, None], np.dot(r.T, rows.X)
 
     def maximise(self, statistics: tuple[Array, Array]) -> Self:
         """Move each centre to its cluster's mean. An empty cluster's stays put."""

@@ -48,7 +48,7 @@ class Rows:
 def block_rows(K: int, D: int) -> int:
     """Return how many rows to take at once, for K components and D features."""
     _keep_freed_memory()
-    return max(FEWEST_BLOCK_ROWS, BLOCK_NUMBERS // max(K, 2 * D))
+    return max(FEWEST_BLOCK_ROWS, BLOCK_NUMBERS // max(K, D, 4))
 
 
 @cache

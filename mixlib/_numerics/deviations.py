@@ -34,7 +34,7 @@ def squared_lengths(X: Array, means: Array, whiteners: Array | None = None) -> A
 
     With lower triangular `whiteners` of shape (K, D, D), multiply by them first.
     """
-    if whiteners is not None and worth_expanding(*X.shape, len(means)):
+    if whiteners is not None and worth_expanding(len(X), X.shape[1], len(means)):
         expanded = expanded_squares(X, means, whiteners)
         if expanded is not None:
             return expanded

@@ -18,6 +18,8 @@ def exact_squares(X, centres):
 
 PLACES = {
     "at the origin": lambda X: X,
+    "at 5": lambda X: X + 5,
+    "at 1e3": lambda X: X + 1e3,
     "at 1e9": lambda X: X + 1e9,
     "at -1e12": lambda X: X - 1e12,
     "groups 1e9 apart": lambda X: X + 1e9 * (np.arange(len(X)) % 3)[:, None],
@@ -38,6 +40,9 @@ def test_a_step_is_exact(place, N, D, K):
     squares, denominator = exact_squares(X, start.centres)
     labels = squares.argmin(axis=1)
     assert_array_equal(start.predict(X), labels)
+    assert_allclose(
+        -next(em.steps(start, X)).objective, squares.min(axis=1).sum() / denominator, rtol=1e-12
+    )
     step = next(em.steps(start, Table(X, weights)))
     assert_allclose(-step.objective, weights @ squares.min(axis=1) / denominator, rtol=1e-13)
     for k in set(labels):
