@@ -14,10 +14,11 @@ from mixlib._data.threads import map_on_threads
 
 T = TypeVar("T")
 
-# A block's largest temporary array holds about this many numbers, and so stays in cache.
+# A block's temporary arrays hold up to twice this many numbers: few enough to stay in cache,
+# and enough that threads spend their time in NumPy and not waiting for the GIL.
 BLOCK_NUMBERS = 2**18
 FEWEST_BLOCK_ROWS = 256
-# Data of more than half this many blocks are cut into this many parts, for threads to share.
+# Data of more than two blocks are cut into this many parts, for threads to share.
 PARTS = 8
 
 
@@ -48,7 +49,7 @@ class Rows:
 def block_rows(K: int, D: int) -> int:
     """Return how many rows to take at once, for K components and D features."""
     _keep_freed_memory()
-    return max(FEWEST_BLOCK_ROWS, BLOCK_NUMBERS // max(K, D, 4))
+    return max(FEWEST_BLOCK_ROWS, BLOCK_NUMBERS // max(K, D // 2, 4))
 
 
 @cache
@@ -77,7 +78,7 @@ class RowBlocks(Blocks):
         def total_of(part: Rows) -> T:
             return reduce(merge, map(function, part.cut(self.size)))
 
-        if len(self.rows.X) <= self.size * PARTS / 2:
+        if len(self.rows.X) <= 2 * self.size:
             return total_of(self.rows)
         # The parts are the same on every machine, so the answer is too, to the last bit.
         parts = self.rows.cut(ceil(len(self.rows.X) / PARTS))
