@@ -1,10 +1,11 @@
-"""Time mixlib beside scikit-learn. Name any of steps, kmeans, defaults and scaling, or none."""
+"""Time mixlib beside scikit-learn. Name any of the benchmarks at the bottom, or none."""
 
 import sys
 import tracemalloc
 import warnings
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from time import perf_counter
 from typing import Any
 
@@ -13,10 +14,11 @@ import sklearn.cluster
 import sklearn.mixture
 from sklearn.exceptions import ConvergenceWarning
 
-from mixlib import Gaussian, KMeans, Mixture, em, fit
+from mixlib import Gaussian, KMeans, Mixture, em, estimators, fit
 from mixlib._data.checks import Array
 
 SIZES = [(1_000_000, 2, 8), (200_000, 16, 16), (50_000, 64, 10)]
+SELECT_SIZES = [(30_000, 2, 3), (30_000, 2, 5)]
 STEPS = 10
 
 
@@ -90,6 +92,39 @@ def defaults(N: int, D: int, K: int) -> str:
     return f"{compare(our_time, their_time)}, log-likelihood {lead:+.1f}"
 
 
+def estimator(N: int, D: int, K: int) -> str:
+    """Five steps through each library's estimator, from the same start."""
+    X, start = problem(N, D, K)
+    options = {
+        "weights_init": start.weights,
+        "means_init": start.components.means,
+        "precisions_init": start.components.covariances,
+        "tol": 0,
+        "max_iter": 5,
+    }
+    theirs = sklearn.mixture.GaussianMixture(
+        K, init_params="random_from_data", reg_covar=0, **options
+    )
+    their_time, _ = timed(partial(theirs.fit, X))
+    our_time, ours = timed(partial(estimators.GaussianMixture(K, **options).fit, X))
+    np.testing.assert_allclose(ours.covariances_, theirs.covariances_, atol=1e-8)
+    return compare(our_time, their_time)
+
+
+def select(N: int, D: int, K: int) -> str:
+    """The best of 24 models by BIC, and how much lower our BIC is."""
+    X, _ = problem(N, D, K)
+
+    def lowest_bic() -> float:
+        theirs = partial(sklearn.mixture.GaussianMixture, random_state=0)
+        grid = product(range(1, 7), ["full", "tied", "diag", "spherical"])
+        return min(theirs(K, covariance_type=kind).fit(X).bic(X) for K, kind in grid)
+
+    their_time, their_bic = timed(lowest_bic, 1)
+    our_time, ours = timed(partial(fit.select, X, rng=0, progress=False), 1)
+    return f"{compare(our_time, their_time)}, BIC {ours.best.bic - their_bic:+.1f}"
+
+
 def scaling(N: int, D: int, K: int) -> str:
     """One step's time and extra memory, at this size and at ten times as many rows."""
     reports = []
@@ -111,8 +146,8 @@ def compare(ours: float, theirs: float) -> str:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ConvergenceWarning)
-    for benchmark in steps, kmeans, defaults, scaling:
+    for benchmark in steps, estimator, kmeans, defaults, select, scaling:
         if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
             print(benchmark.__doc__)
-            for size in SIZES:
+            for size in SELECT_SIZES if benchmark is select else SIZES:
                 print(f"  N, D, K = {size}: {benchmark(*size)}", flush=True)

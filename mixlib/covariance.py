@@ -56,21 +56,33 @@ def require_width(unexplained: Array, spreads: Array, means: Array) -> None:
         raise SingularCovariance(int(lost.any(axis=1).argmax()))
 
 
-def as_floor(values: Array, D: int) -> Array:
-    """Return `values` as D positive variances."""
-    floor = as_numbers(values, "floor", LARGEST_VARIANCE)
-    if floor.shape != (D,) or floor.min() <= 0:
+def as_floor(values: Array | None, D: int) -> Array | None:
+    """Return `values` as D positive variances, or None."""
+    floor = None if values is None else as_numbers(values, "floor", LARGEST_VARIANCE)
+    if floor is not None and (floor.shape != (D,) or floor.min() <= 0):
         raise ValueError(f"floor must be {D} positive variance(s), one for each feature")
     return floor
 
 
-def raise_to_floor(covariances: Array, floor: Array) -> Array:
+def raise_to_floor(covariances: Array, floor: Array | None) -> Array:
     """Widen each covariance just where it is narrower than diag(floor).
 
     In units of the floor, this lifts every eigenvalue under 1 to 1. That is the exact maximum
     of Q under the constraint, so the likelihood still never falls; adding a ridge would not be.
     """
+    if floor is None:
+        return covariances
+    if covariances.ndim == 2:  # variances alone
+        return np.maximum(covariances, floor)
     units = np.outer(np.sqrt(floor), np.sqrt(floor))
     variances, axes = np.linalg.eigh(covariances / units)
     shortfall = np.maximum(1 - variances, 0)
     return covariances + (axes * shortfall[:, None, :]) @ axes.mT * units
+
+
+def variance_ratios(reference: Array, covariances: Array) -> Array:
+    """Return the variance of `reference` over each component's, along D axes that suit both."""
+    if covariances.ndim == 2:
+        return reference / covariances
+    whiteners = np.linalg.inv(np.linalg.cholesky(covariances))
+    return np.linalg.eigvalsh(whiteners @ reference @ whiteners.mT)

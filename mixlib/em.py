@@ -111,8 +111,9 @@ class ObjectiveFell(ValueError):
         name, n_steps, highest, now = self.args
         return (
             f"the objective of {name} fell from {highest:.10g} to {now:.10g} after {n_steps} M "
-            "step(s). EM never lowers it, so check that `maximise` maximises Q for the very density "
-            "that the E step uses, and that the start obeys the M step's constraints"
+            "step(s). EM never lowers it, so check that `maximise` maximises Q for the density "
+            "that the E step uses, that the start obeys the M step's constraints, and that no "
+            "variance has shrunk to rounding error"
         )
 
 

@@ -41,6 +41,7 @@ class _Estimator(base.BaseEstimator):
             "sample_weight": sample_weight,
             "n_starts": None if self.n_init == "auto" else self.n_init,
             "max_iter": self.max_iter,
+            "keep_outliers": self.keep_outliers,
             "rng": _seed(self.random_state),
             "warn": False,
         }
@@ -150,8 +151,7 @@ class _Mixture(base.DensityMixin, _Estimator):
         if self._as_fitted(lambda values: np.sort(values, axis=None)):
             result = replace(self.result_, model=model)
         else:
-            unscored: Any = {"n_rows": 0, "n_parameters": model.n_parameters, "ambiguity": 0}
-            result = fit.MixtureFit(model, 0, np.empty(0), converged=True, **unscored)
+            result = fit.MixtureFit(model, 0, np.empty(0), True, n_parameters=model.n_parameters)
         result = result.scored_on(X, sample_weight)
         excess = result.n_rows * np.log(np.sum(self.weights_))
         return replace(result, objective=result.objective + excess)
@@ -172,6 +172,8 @@ class GaussianMixture(_Mixture):
         The number of fresh starts.
     weights_init, means_init, precisions_init : array_like, optional
         If any is given, there is one run from that start, with the rest filled in from the data.
+    keep_outliers : bool
+        Whether to fit rows that lie far beyond the rest. If not, ``result_.outliers`` lists them.
     random_state : int, Generator or RandomState, optional
 
     Attributes
@@ -188,6 +190,7 @@ class GaussianMixture(_Mixture):
 
     covariance_type: str = "full"
     precisions_init: ArrayLike | None = None
+    keep_outliers: bool = False
 
     def fit(self, X: Any, y: None = None, sample_weight: Any = None) -> Self:
         """Fit the mixture to the rows of `X`."""
@@ -247,6 +250,7 @@ class BernoulliMixture(_Mixture):
     """
 
     binarize: float | None = None
+    keep_outliers = True  # A bit cannot be far out.
 
     def fit(self, X: Any, y: None = None, sample_weight: Any = None) -> Self:
         """Fit the mixture to the rows of `X`."""
@@ -277,6 +281,7 @@ class _Clustering(
     _: KW_ONLY
     n_init: int | str = "auto"
     max_iter: int = 10_000
+    keep_outliers: bool = False
     random_state: Any = None
 
     @property
@@ -296,7 +301,7 @@ class KMeans(_Clustering):
         Search from many starts, or make one run from these centres.
     tol : float
         A run has converged when a step lowers the distortion by no more than this share of it.
-    n_init, max_iter, random_state
+    n_init, max_iter, keep_outliers, random_state
         As for :class:`GaussianMixture`.
 
     Attributes
@@ -345,7 +350,7 @@ class KMedoids(_Clustering):
     ----------
     n_clusters : int
     metric : {"euclidean", "manhattan", "sqeuclidean", "cosine", "precomputed"} or callable
-    n_init, max_iter, random_state
+    n_init, max_iter, keep_outliers, random_state
         As for :class:`GaussianMixture`.
 
     Attributes

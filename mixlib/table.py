@@ -35,6 +35,10 @@ class Table:
         """Return ``predict(X)``."""
         return predict(self._rows.X)
 
+    def weighted(self, weights: Array) -> "Table":
+        """Return the same rows with these weights."""
+        return Table(self._rows.X, weights)
+
     def columns(self, chosen: Indices) -> "Table":
         """Return the table with only these columns."""
         return type(self)(self._rows.X[:, chosen], self._rows.weights)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.floating[Any]]  # always float64
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Seed = int | np.random.Generator | None
 
 # Squares of the data are summed, and float64 ends near 1e308.
@@ -140,9 +141,10 @@ def require_columns(table: Any, expected: Sequence[Any], name: str, source: str)
                 )
 
 
-def freeze(model: object, **parameters: NDArray[Any]) -> None:
+def freeze(model: object, **parameters: NDArray[Any] | None) -> None:
     """Store read-only copies on a frozen dataclass, so that a model cannot change once made."""
     for name, array in parameters.items():
-        copy = np.array(array, order="C")
-        copy.setflags(write=False)
-        object.__setattr__(model, name, copy)
+        if array is not None:
+            copy = np.array(array, order="C")
+            copy.setflags(write=False)
+            object.__setattr__(model, name, copy)

@@ -78,8 +78,8 @@ class RowBlocks(Blocks):
         def total_of(part: Rows) -> T:
             return reduce(merge, map(function, part.cut(self.size)))
 
-        if len(self.rows.X) <= 2 * self.size:
+        if (n_blocks := len(self.rows.X) // self.size) < 2:
             return total_of(self.rows)
         # The parts are the same on every machine, so the answer is too, to the last bit.
-        parts = self.rows.cut(ceil(len(self.rows.X) / PARTS))
+        parts = self.rows.cut(ceil(len(self.rows.X) / min(PARTS, n_blocks // 2 * 2)))
         return reduce(merge, map_on_threads(total_of, parts))

@@ -2,11 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import fields, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from mixlib._data.checks import Array, Indices
+from mixlib._data.checks import Array, Indices, Mask
+
+# The share of each row that a start spreads over all components. With none, a Bernoulli mean
+# could start at 0 or 1, and EM would never move it.
+SOFTNESS = 0.2
 
 
 class Family(ABC):
@@ -14,15 +18,19 @@ class Family(ABC):
 
     A family is a frozen dataclass. Its positional fields hold one entry for each component, and
     its keyword-only fields are shared by all. The methods take arrays that
-    :class:`~mixlib.Mixture` has already checked.
+    :class:`~mixlib.Mixture` has already checked. A new family needs only the five abstract
+    members. The others have defaults, which tell :mod:`mixlib.fit` that it cannot collapse.
 
     Attributes
     ----------
     means : ndarray of shape (K, D)
         The mean of each component.
+    has_outliers : bool
+        Whether a value far from the rest of its column suggests an error. Not so for codes.
     """
 
     means: Array
+    has_outliers: ClassVar[bool] = True
 
     @property
     def n_components(self) -> int:
@@ -84,13 +92,56 @@ class Family(ABC):
         """
         return np.zeros((1, self.n_components))
 
+    # What mixlib.fit asks of a family.
+
+    @classmethod
+    def blank(cls, n_components: int, largest: Array) -> Self:
+        """Return K components to be fitted to data with these largest values in its D columns."""
+        shape = n_components, len(largest)
+        return cls(np.full(shape, 1 / shape[1]))  # type: ignore[call-arg]
+
+    @property
+    def kind(self) -> str:
+        """The family's name, with any setting that makes it a different model."""
+        return type(self).__name__
+
+    @property
+    def n_outcomes(self) -> float:
+        """How many different rows the family can produce."""
+        return np.inf
+
+    def table(self, columns: tuple[Any, ...]) -> dict[str, Array]:
+        """Return what a fit prints: under each heading, a number for each component."""
+        return {f"mean {name}": self.means[:, i] for i, name in enumerate(columns)}
+
     def view(self, X: Array) -> Array:
         """Return the rows on the scale where a search should look for groups."""
         return X
 
     def placed(self, X: Array, responsibilities: Array) -> Self:
-        """Return a first guess for a search. It matters if `maximise` builds on the old values."""
+        """Return an initial guess from a grouping of the rows, given as weighted one-hot labels."""
+        even = responsibilities.mean(axis=1, keepdims=True)
+        return self.maximise(self.summarise(X, (1 - SOFTNESS) * responsibilities + SOFTNESS * even))
+
+    def constrained(self, floor: Array | None) -> Self:
+        """Return the form that the M step keeps no narrower than these D variances, if any."""
         return self
+
+    def redundant(self, constant: Mask, collinear: Mask) -> Mask:
+        """Return which of the constant and the collinear columns leave the family no density."""
+        return np.zeros_like(constant)
+
+    def narrowness(self, variances: Array | None = None) -> Array:
+        """Return how many times narrower each component is than `variances`, or than its floor."""
+        return np.zeros(self.n_components)
+
+    def chance_gain(self, weights: Array, counts: Array, distinct: Array) -> Array:
+        """Return the log-likelihood that a component on so many rows must add, to be believed."""
+        return np.full(self.n_components, -np.inf)
+
+    def overfit(self, X: Array, responsibilities: Array) -> float:
+        """Return what to take from the log-likelihood before comparing it with another optimum."""
+        return 0.0
 
 
 def require_family(components: Any) -> None:

@@ -1,7 +1,7 @@
 """Components that are products of independent coin flips."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Bernoulli(Family):
     """
 
     means: Array
+    has_outliers = False
 
     def __post_init__(self) -> None:
         freeze(self, means=as_rows(self.means, name="means"))
@@ -32,8 +33,10 @@ class Bernoulli(Family):
 
     @property
     def n_parameters(self) -> int:
-        """One probability for each component and bit."""
-        return self.means.size
+        """One probability for each component, and each bit that is not always the same."""
+        return self.n_components * int(
+            (self.means.any(axis=0) & (self.means < 1).any(axis=0)).sum()
+        )
 
     def check_support(self, X: Array) -> None:
         """Raise ValueError unless every value is 0 or 1."""
@@ -73,3 +76,17 @@ class Bernoulli(Family):
     def marginal(self, columns: Indices) -> Self:
         """Keep the probabilities of the chosen bits."""
         return type(self)(self.means[:, columns])
+
+    @classmethod
+    def blank(cls, n_components: int, largest: Array) -> Self:
+        """Return fair coins."""
+        return cls(np.full((n_components, len(largest)), 0.5))
+
+    @property
+    def n_outcomes(self) -> float:
+        """The number of patterns of the bits that vary."""
+        return 2 ** (self.n_parameters // self.n_components)
+
+    def table(self, columns: tuple[Any, ...]) -> dict[str, Array]:
+        """Return the probability that each bit is 1."""
+        return {f"P({name} = 1)": self.means[:, i].round(4) for i, name in enumerate(columns)}

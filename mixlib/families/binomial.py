@@ -1,6 +1,7 @@
 """Components that count the successes in a known number of trials."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
+from math import prod
 from typing import Self
 
 import numpy as np
@@ -28,6 +29,7 @@ class Binomial(Family):
     _: KW_ONLY
     trials: Array
     means: Array = field(init=False, repr=False)
+    has_outliers = False
 
     def __post_init__(self) -> None:
         probabilities = as_rows(self.probabilities, name="probabilities")
@@ -78,3 +80,16 @@ class Binomial(Family):
     def marginal(self, columns: Indices) -> Self:
         """Keep the probabilities and trials of the chosen features."""
         return type(self)(self.probabilities[:, columns], trials=self.trials[columns])
+
+    @classmethod
+    def blank(cls, n_components: int, largest: Array) -> Self:
+        """Raise ValueError, since the data do not tell the number of trials."""
+        raise ValueError(
+            "a binomial needs its number of trials, so pass a template: "
+            "Binomial(np.full((K, D), 0.5), trials=T)"
+        )
+
+    @property
+    def n_outcomes(self) -> float:
+        """The number of combinations of counts."""
+        return prod(int(trials) + 1 for trials in self.trials)

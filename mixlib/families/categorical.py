@@ -1,14 +1,18 @@
 """Components that are products of independent dice: latent classes for multiple-choice answers."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Self
+from math import prod
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib._data.checks import Array, Indices, as_count, as_numbers, freeze
+from mixlib._data.checks import Array, Indices, Mask, as_count, as_numbers, freeze
 from mixlib.families.base import Family
 from mixlib.families.support import as_distributions, is_count, log_possible, require
+
+# Every code up to the largest gets a place in the table, whether or not it occurs.
+LARGEST_CODE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,7 @@ class Categorical(Family):
     _: KW_ONLY
     levels: Array = None  # type: ignore[assignment]
     means: Array = field(init=False, repr=False)
+    has_outliers = False
 
     def __post_init__(self) -> None:
         given = as_numbers(self.probabilities, "probabilities")
@@ -52,12 +57,15 @@ class Categorical(Family):
 
     @property
     def n_parameters(self) -> int:
-        """All but one probability for each component and feature."""
-        return self.n_components * int((self.levels - 1).sum())
+        """All but one probability for each component and feature, over the levels that occur."""
+        return self.n_components * int((self._used.sum(axis=1) - 1).sum())
 
     def check_support(self, X: Array) -> None:
         """Raise ValueError unless every value is the code of one of its feature's levels."""
-        needs = "a categorical mixture needs codes from 0 to one less than the number of levels"
+        needs = (
+            "a categorical mixture needs codes from 0 to one less than the number of levels "
+            "(if yours start at 1, fit.mixture(X, Categorical, K) takes them as they are)"
+        )
         require(is_count(X, self.levels - 1), X, needs)
 
     def log_density(self, X: Array) -> Array:
@@ -93,6 +101,29 @@ class Categorical(Family):
     def marginal(self, columns: Indices) -> Self:
         """Keep the probabilities of the chosen features."""
         return type(self)(self.probabilities[:, columns], levels=self.levels[columns])
+
+    @classmethod
+    def blank(cls, n_components: int, largest: Array) -> Self:
+        """Return fair dice with a side for every code up to the largest in each column."""
+        if largest.max() > LARGEST_CODE:
+            raise ValueError(f"codes may go up to {LARGEST_CODE}, not {largest.max():g}")
+        return cls.uniform(n_components, np.maximum(largest, 0).astype(np.intp) + 1)
+
+    @property
+    def n_outcomes(self) -> float:
+        """The number of combinations of the levels that occur."""
+        return prod(self._used.sum(axis=1).tolist())
+
+    def table(self, columns: tuple[Any, ...]) -> dict[str, Array]:
+        """Return the probability of each level that occurs."""
+        return {
+            f"P({columns[i]} = {level})": self.probabilities[:, i, level].round(4)
+            for i, level in np.argwhere(self._used)
+        }
+
+    @property
+    def _used(self) -> Mask:
+        return np.asarray(self.probabilities.any(axis=0))
 
     def _cells(self, X: Array) -> Indices:
         """Return each value's position in a component's flattened (D, L) table."""

@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from mixlib._data.checks import Array, Indices, as_numbers, as_rows, freeze
+from mixlib._data.checks import Array, Indices, Mask, as_numbers, as_rows, freeze
 from mixlib._numerics.deviations import scaled_squares
-from mixlib.covariance import LARGEST_VARIANCE, LOG_2PI, as_floor, require_width
-from mixlib.families.base import Family
+from mixlib.covariance import LARGEST_VARIANCE, LOG_2PI, as_floor, raise_to_floor, require_width
+from mixlib.families.collapsible import Collapsible
 from mixlib.moments import TINY, Moments
 
 
 @dataclass(frozen=True, eq=False)
-class DiagonalGaussian(Family):
+class DiagonalGaussian(Collapsible):
     """K Gaussians with uncorrelated features. Time and memory are linear in D.
 
     Parameters
@@ -41,8 +41,7 @@ class DiagonalGaussian(Family):
             raise ValueError(f"variances must have shape {means.shape}, not {variances.shape}")
         if self.spherical and (variances != variances[:, :1]).any():
             raise ValueError("a spherical component must have the same variance in every feature")
-        if self.floor is not None:
-            freeze(self, floor=as_floor(self.floor, means.shape[1]))
+        freeze(self, floor=as_floor(self.floor, means.shape[1]))
         spreads = np.sqrt(np.maximum(variances, 0))
         require_width(spreads, spreads, means)
         freeze(self, means=means, variances=variances)
@@ -74,9 +73,7 @@ class DiagonalGaussian(Family):
         variances = np.divide(statistics.scatter, counts, out=self.variances.copy(), where=used)
         if self.spherical:
             variances[:] = variances.mean(axis=1, keepdims=True)
-        if self.floor is not None:
-            variances = np.maximum(variances, self.floor.max() if self.spherical else self.floor)
-        return replace(self, means=means, variances=variances)
+        return replace(self, means=means, variances=raise_to_floor(variances, self._least))
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
         """Draw one row from the component that each label names."""
@@ -85,4 +82,36 @@ class DiagonalGaussian(Family):
     def marginal(self, columns: Indices) -> Self:
         """Keep the chosen entries of each mean and variance."""
         variances = self.variances[:, columns]
-        return type(self)(self.means[:, columns], variances, spherical=self.spherical)
+        return replace(self, means=self.means[:, columns], variances=variances, floor=None)
+
+    @classmethod
+    def blank(cls, n_components: int, largest: Array) -> Self:
+        """Return K standard normal components."""
+        return cls(np.zeros((n_components, len(largest))), np.ones(n_components))
+
+    @property
+    def kind(self) -> str:
+        """The family's name, and whether it is spherical."""
+        return "spherical " * self.spherical + super().kind
+
+    def placed(self, X: Array, responsibilities: Array) -> Self:
+        """Fit each group, as if it had one more row with the pooled scatter of all groups."""
+        return self.maximise(self.summarise(X, responsibilities).padded())
+
+    def constrained(self, floor: Array | None) -> Self:
+        """Return the components under this floor. A sphere takes the least of its variances."""
+        if floor is not None and self.spherical:
+            floor = np.full_like(floor, floor.min())
+        return replace(self, variances=raise_to_floor(self.variances, floor), floor=floor)
+
+    def redundant(self, constant: Mask, collinear: Mask) -> Mask:
+        """Return the constant columns, unless they share their variance with the others."""
+        return constant & (not self.spherical)
+
+    @property
+    def _least(self) -> Array | None:
+        return self.floor.max() if self.spherical and self.floor is not None else self.floor
+
+    @property
+    def _spreads(self) -> Array:
+        return self.variances

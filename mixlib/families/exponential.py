@@ -1,25 +1,27 @@
 """Components for waiting times that have no memory."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
 
-from mixlib._data.checks import Array, Indices, as_rows, freeze
-from mixlib.covariance import require_width
-from mixlib.families.base import Family
+from mixlib._data.checks import Array, Indices, Mask, as_rows, freeze
+from mixlib.covariance import as_floor, require_width
+from mixlib.families.collapsible import Collapsible
 from mixlib.families.support import require
 from mixlib.moments import TINY
 
 
 @dataclass(frozen=True, eq=False)
-class Exponential(Family):
+class Exponential(Collapsible):
     """K distributions over D independent exponential times.
 
     Parameters
     ----------
     means : array_like of shape (K, D), or (K,) for one feature
         The mean times, which are the reciprocals of the rates.
+    floor : array_like of shape (D,), optional
+        The least variance, or squared mean, that the M step may give each feature.
 
     Raises
     ------
@@ -28,13 +30,15 @@ class Exponential(Family):
     """
 
     means: Array
+    _: KW_ONLY
+    floor: Array | None = None
 
     def __post_init__(self) -> None:
         means = as_rows(self.means, name="means")
         if means.min() < 0:
             raise ValueError("exponential means must be positive")
         require_width(means, means, means)  # the mean is also the standard deviation
-        freeze(self, means=means)
+        freeze(self, means=means, floor=as_floor(self.floor, means.shape[1]))
 
     @property
     def n_parameters(self) -> int:
@@ -56,7 +60,8 @@ class Exponential(Family):
     def maximise(self, statistics: tuple[Array, Array]) -> Self:
         """Set each mean to the time per row."""
         rows, time = statistics
-        return type(self)(np.divide(time, rows, out=self.means.copy(), where=rows > TINY))
+        means = np.divide(time, rows, out=self.means.copy(), where=rows > TINY)
+        return self._under(self.floor, means)
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
         """Draw one row of times from the component that each label names."""
@@ -65,3 +70,18 @@ class Exponential(Family):
     def marginal(self, columns: Indices) -> Self:
         """Keep the means of the chosen features."""
         return type(self)(self.means[:, columns])
+
+    def constrained(self, floor: Array | None) -> Self:
+        """Return the components under this floor."""
+        return self._under(floor, self.means)
+
+    def redundant(self, constant: Mask, collinear: Mask) -> Mask:
+        """Return none: a constant time is as likely as any other."""
+        return np.zeros_like(constant)
+
+    def _under(self, floor: Array | None, means: Array) -> Self:
+        return type(self)(np.maximum(means, 0 if floor is None else np.sqrt(floor)), floor=floor)
+
+    @property
+    def _spreads(self) -> Array:
+        return self.means**2

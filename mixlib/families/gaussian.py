@@ -1,7 +1,7 @@
 """Gaussian components with full covariance matrices."""
 
 from copy import copy
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,12 +9,12 @@ import numpy as np
 from mixlib._data.checks import Array, Indices, as_rows, freeze
 from mixlib._numerics.deviations import squared_lengths
 from mixlib.covariance import LOG_2PI, as_covariances, as_floor, cholesky, raise_to_floor
-from mixlib.families.base import Family
+from mixlib.families.collapsible import Collapsible
 from mixlib.moments import TINY, Moments
 
 
 @dataclass(frozen=True, eq=False)
-class Gaussian(Family):
+class Gaussian(Collapsible):
     """K Gaussian distributions over D features.
 
     Parameters
@@ -51,8 +51,7 @@ class Gaussian(Family):
         covariances = as_covariances(self.covariances, *means.shape)
         if self.tied and (covariances != covariances[0]).any():
             raise ValueError("tied components must all have the same covariance")
-        if self.floor is not None:
-            freeze(self, floor=as_floor(self.floor, means.shape[1]))
+        freeze(self, floor=as_floor(self.floor, means.shape[1]))
         self._store(means, covariances)
 
     def _store(self, means: Array, covariances: Array) -> Self:
@@ -89,8 +88,7 @@ class Gaussian(Family):
             covariances[:] = statistics.scatter.sum(axis=0) / counts.sum()
         else:
             np.divide(statistics.scatter, counts, out=covariances, where=used)
-        if self.floor is not None:
-            covariances = raise_to_floor(covariances, self.floor)
+        covariances = raise_to_floor(covariances, self.floor)
         # The checks on a user's input would cost a small fit a third of its time.
         return copy(self)._store(means, (covariances + covariances.mT) / 2)
 
@@ -117,3 +115,30 @@ class Gaussian(Family):
         covariances = S_bb - slopes @ S_ab
         means = self.means[:, b] + shifts[:, :, 0]
         return type(self)(means, (covariances + covariances.mT) / 2, tied=self.tied)
+
+    @classmethod
+    def blank(cls, n_components: int, largest: Array) -> Self:
+        """Return K standard normal components."""
+        D = len(largest)
+        return cls(np.zeros((n_components, D)), np.tile(np.eye(D), (n_components, 1, 1)))
+
+    @property
+    def kind(self) -> str:
+        """The family's name, and whether it is tied."""
+        return "tied " * self.tied + super().kind
+
+    def placed(self, X: Array, responsibilities: Array) -> Self:
+        """Fit each group, as if it had one more row with the pooled scatter of all groups."""
+        return self.maximise(self.summarise(X, responsibilities).padded())
+
+    def constrained(self, floor: Array | None) -> Self:
+        """Return the components under this floor, widened where they do not yet obey it."""
+        return replace(self, covariances=raise_to_floor(self.covariances, floor), floor=floor)
+
+    @property
+    def _spreads(self) -> Array:
+        return self.covariances
+
+    @property
+    def _rows_needed(self) -> int:
+        return min(self.n_features + 1, 3) if self.tied else self.n_features + 1

@@ -1,19 +1,19 @@
 """Components for positive quantities whose logarithms are Gaussian."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from mixlib._data.checks import Array, Indices, as_rows, freeze
-from mixlib.families.base import Family
+from mixlib.families.collapsible import Collapsible
 from mixlib.families.diagonal import DiagonalGaussian
 from mixlib.families.support import per_entry, require
 from mixlib.moments import Moments
 
 
 @dataclass(frozen=True, eq=False)
-class LogNormal(Family):
+class LogNormal(Collapsible):
     """K distributions over D independent log-normal features.
 
     Parameters
@@ -22,6 +22,8 @@ class LogNormal(Family):
         The mean of ln x. The mean of x itself is in `means`.
     log_variances : float or array_like of shape (K,) or (K, D)
         The variance of ln x.
+    floor : array_like of shape (D,), optional
+        The least variance that the M step may give each ln x.
 
     Raises
     ------
@@ -31,16 +33,19 @@ class LogNormal(Family):
 
     log_means: Array
     log_variances: Array = 1.0  # type: ignore[assignment]
+    _: KW_ONLY
+    floor: Array | None = None
     means: Array = field(init=False, repr=False)
     gaussian: DiagonalGaussian = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         centres = as_rows(self.log_means, name="log_means")
         variances = per_entry(self.log_variances, centres.shape, "log_variances")
-        object.__setattr__(self, "gaussian", DiagonalGaussian(centres, variances))
+        object.__setattr__(self, "gaussian", DiagonalGaussian(centres, variances, floor=self.floor))
         with np.errstate(over="ignore"):
             means = np.exp(centres + variances / 2)
         freeze(self, log_means=centres, log_variances=variances, means=means)
+        freeze(self, floor=self.gaussian.floor)
 
     @property
     def n_parameters(self) -> int:
@@ -63,7 +68,7 @@ class LogNormal(Family):
     def maximise(self, statistics: Moments) -> Self:
         """Take the Gaussian M step on ln x."""
         fitted = self.gaussian.maximise(statistics)
-        return type(self)(fitted.means, fitted.variances)
+        return replace(self, log_means=fitted.means, log_variances=fitted.variances)
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
         """Draw one row from the component that each label names."""
@@ -76,3 +81,15 @@ class LogNormal(Family):
     def view(self, X: Array) -> Array:
         """Return ln x, in which the groups are Gaussian."""
         return np.log(X)
+
+    def placed(self, X: Array, responsibilities: Array) -> Self:
+        """Fit each group, as if it had one more row with the pooled scatter of all groups."""
+        return self.maximise(self.summarise(X, responsibilities).padded())
+
+    def constrained(self, floor: Array | None) -> Self:
+        """Return the components under this floor on the variances of ln x."""
+        return replace(self, log_variances=self.gaussian.constrained(floor).variances, floor=floor)
+
+    @property
+    def _spreads(self) -> Array:
+        return self.log_variances

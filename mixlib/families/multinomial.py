@@ -29,6 +29,7 @@ class Multinomial(Family):
     _: KW_ONLY
     trials: int = 1
     means: Array = field(init=False, repr=False)
+    has_outliers = False
 
     def __post_init__(self) -> None:
         probabilities = as_distributions(as_rows(self.probabilities, name="probabilities"))
@@ -37,8 +38,8 @@ class Multinomial(Family):
 
     @property
     def n_parameters(self) -> int:
-        """All but one of each component's probabilities."""
-        return self.n_components * (self.n_features - 1)
+        """All but one of each component's probabilities, over the outcomes that occur."""
+        return self.n_components * (int(self.probabilities.any(axis=0).sum()) - 1)
 
     def check_support(self, X: Array) -> None:
         """Raise ValueError unless every value is a count."""

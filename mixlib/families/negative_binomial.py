@@ -7,8 +7,8 @@ import numpy as np
 
 from mixlib._data.checks import Array, Indices, as_rows, freeze
 from mixlib.families.base import Family
+from mixlib.families.dispersion import best_dispersion, log1p_over, log_rising
 from mixlib.families.support import log_factorial, log_possible, per_entry, require_counts
-from mixlib.families.tails import best_tail, log1p_over, log_rising
 from mixlib.moments import TINY
 
 LARGEST_DISPERSION = 1e8
@@ -111,4 +111,4 @@ def _fit_feature(tally: Tally, means: Array, dispersions: Array) -> Array:
     def Q(candidates: Array) -> Array:
         return (shares * _log_kernel(tally.values, means, candidates)).sum(axis=-1)
 
-    return np.array([means, best_tail(Q, dispersions, 1 / (1 + means), LARGEST_DISPERSION)])
+    return np.array([means, best_dispersion(Q, dispersions, 1 / (1 + means), LARGEST_DISPERSION)])

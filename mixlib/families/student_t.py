@@ -9,10 +9,10 @@ import numpy as np
 
 from mixlib._data.checks import Array, Indices, as_numbers, as_rows, freeze
 from mixlib._numerics.deviations import squared_lengths
-from mixlib.covariance import LOG_2PI
-from mixlib.families.base import Family
+from mixlib.covariance import LOG_2PI, raise_to_floor
+from mixlib.families.collapsible import Collapsible
+from mixlib.families.dispersion import best_dispersion, log1p_over, log_rising
 from mixlib.families.gaussian import Gaussian
-from mixlib.families.tails import best_tail, log1p_over, log_rising
 from mixlib.moments import TINY, Moments
 
 # As nu goes to 0, even a single component gains without limit by shrinking onto one row.
@@ -20,7 +20,7 @@ FEWEST_DOFS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class StudentT(Family):
+class StudentT(Collapsible):
     """K multivariate Student-t distributions over D features.
 
     An M step maximises Q over nu, from 0.5 to infinity, and then raises it by one reweighted
@@ -38,6 +38,8 @@ class StudentT(Family):
         The degrees of freedom nu. Infinity gives a Gaussian.
     learn_dofs : bool
         Whether the M step changes nu.
+    floor : array_like of shape (D,), optional
+        A constraint on the scale matrices, as for :class:`~mixlib.Gaussian`.
 
     Raises
     ------
@@ -50,6 +52,7 @@ class StudentT(Family):
     dofs: Array = 4.0  # type: ignore[assignment]
     _: KW_ONLY
     learn_dofs: bool = True
+    floor: Array | None = None
     gaussian: Gaussian = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -59,8 +62,10 @@ class StudentT(Family):
         dofs = np.asarray(self.dofs, dtype=float)
         if dofs.shape not in ((), (K,)) or not (dofs > 0).all():
             raise ValueError("dofs must be a positive number, or one for each component")
-        object.__setattr__(self, "gaussian", Gaussian(means, as_numbers(scales, "scales", 1e300)))
-        freeze(self, means=means, scales=self.gaussian.covariances, dofs=np.broadcast_to(dofs, K))
+        gaussian = Gaussian(means, as_numbers(scales, "scales", 1e300), floor=self.floor)
+        object.__setattr__(self, "gaussian", gaussian)
+        freeze(self, means=means, scales=gaussian.covariances, dofs=np.broadcast_to(dofs, K))
+        freeze(self, floor=gaussian.floor)
 
     @property
     def n_parameters(self) -> int:
@@ -90,9 +95,11 @@ class StudentT(Family):
             (counts, moments), dofs = statistics, self.dofs
         else:
             counts, blocks = statistics
-            tails = self._best_tails(counts, blocks)
-            moments = reduce(add, (self._moments(X, own, d2, tails) for X, own, d2 in blocks))
-            dofs = np.divide(1, tails, out=np.full_like(tails, np.inf), where=tails > 0)
+            dispersions = self._best_dispersions(counts, blocks)
+            moments = reduce(add, (self._moments(X, own, d2, dispersions) for X, own, d2 in blocks))
+            dofs = np.divide(
+                1, dispersions, out=np.full_like(dispersions, np.inf), where=dispersions > 0
+            )
         fitted = self.gaussian.maximise(replace(moments, counts=counts * (moments.counts > TINY)))
         return replace(self, means=fitted.means, scales=fitted.covariances, dofs=dofs)
 
@@ -105,7 +112,7 @@ class StudentT(Family):
     def marginal(self, columns: Indices) -> Self:
         """Keep the chosen entries of each centre and scale matrix. Nu does not change."""
         part = self.gaussian.marginal(columns)
-        return replace(self, means=part.means, scales=part.covariances)
+        return replace(self, means=part.means, scales=part.covariances, floor=None)
 
     def condition(self, given: Indices, values: Array, rest: Indices) -> Self:
         """Regress as a Gaussian does, but widen the result if the given values are unusual."""
@@ -113,7 +120,8 @@ class StudentT(Family):
         squares = self.marginal(given).squared_distances(values[None])[:, 0]
         widening = (1 + squares / self.dofs) / (1 + len(given) / self.dofs)
         scales = part.covariances * widening[:, None, None]
-        return replace(self, means=part.means, scales=scales, dofs=self.dofs + len(given))
+        dofs = self.dofs + len(given)
+        return replace(self, means=part.means, scales=scales, dofs=dofs, floor=None)
 
     def placed(self, X: Array, responsibilities: Array) -> Self:
         """Return a start for a search from weighted medians, which outliers do not move."""
@@ -127,22 +135,35 @@ class StudentT(Family):
             gaps = np.abs(X - means[-1])
             typical = median(gaps, weights)  # 0 if most rows are tied
             scales.append(np.diag(np.where(typical > 0, typical, gaps.mean(axis=0)) ** 2))
-        return replace(self, means=np.array(means), scales=np.array(scales))
+        widened = raise_to_floor(np.array(scales), self.floor)
+        return replace(self, means=np.array(means), scales=widened)
 
-    # Below, a tail is 1 / nu.
+    def constrained(self, floor: Array | None) -> Self:
+        """Return the components under this floor on their scale matrices."""
+        return replace(self, scales=raise_to_floor(self.scales, floor), floor=floor)
 
-    def _decay(self, squares: Array, tails: Array) -> Array:
+    @property
+    def _spreads(self) -> Array:
+        return self.scales
+
+    # Below, a dispersion is 1 / nu.
+
+    def _decay(self, squares: Array, dispersions: Array) -> Array:
         """Return (nu + D) / 2 times ln(1 + squares / nu)."""
-        tails = tails[..., None]
-        return (1 + self.n_features * tails) / 2 * log1p_over(squares, tails)
+        dispersions = dispersions[..., None]
+        return (1 + self.n_features * dispersions) / 2 * log1p_over(squares, dispersions)
 
-    def _best_tails(self, counts: Array, blocks: list[tuple[Array, Array, Array]]) -> Array:
-        def Q(tails: Array) -> Array:
-            decay = sum(np.vecdot(own, self._decay(squares, tails)) for _, own, squares in blocks)
-            return counts * log_rising(self.n_features / 2, 2 * tails) - decay
+    def _best_dispersions(self, counts: Array, blocks: list[tuple[Array, Array, Array]]) -> Array:
+        def Q(dispersions: Array) -> Array:
+            decay = sum(
+                np.vecdot(own, self._decay(squares, dispersions)) for _, own, squares in blocks
+            )
+            return counts * log_rising(self.n_features / 2, 2 * dispersions) - decay
 
-        return best_tail(Q, 1 / self.dofs, 0.1 / self.n_features, 1 / FEWEST_DOFS)
+        return best_dispersion(Q, 1 / self.dofs, 0.1 / self.n_features, 1 / FEWEST_DOFS)
 
-    def _moments(self, X: Array, weights: Array, squares: Array, tails: Array) -> Moments:
-        precisions = (1 + self.n_features * tails[:, None]) / (1 + squares * tails[:, None])
+    def _moments(self, X: Array, weights: Array, squares: Array, dispersions: Array) -> Moments:
+        precisions = (1 + self.n_features * dispersions[:, None]) / (
+            1 + squares * dispersions[:, None]
+        )
         return Moments.of(X, (weights * precisions).T)

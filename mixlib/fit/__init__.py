@@ -1,16 +1,17 @@
 """Fit a model to your own data in one call.
 
-:mod:`mixlib.em` climbs from the start it is given. These functions choose the starts, discard
-collapsed runs, and say what is wrong with the data.
+:mod:`mixlib.em` climbs from the start it is given. These functions choose the starts, set outliers
+aside, pass over collapsed runs, and say what is wrong with the data.
 """
 
+from mixlib._data.storage import load
 from mixlib.fit.clusters import kmeans, kmedoids
-from mixlib.fit.evidence import regression
-from mixlib.fit.gaussians import gaussian_mixture
-from mixlib.fit.mixtures import bernoulli_mixture, mixture
+from mixlib.fit.judge import Collapse
+from mixlib.fit.linear import regression
+from mixlib.fit.mixtures import bernoulli_mixture, gaussian_mixture, mixture
+from mixlib.fit.options import Options
 from mixlib.fit.results import Fit, FitWarning, KMeansFit, KMedoidsFit, MixtureFit, RegressionFit
 from mixlib.fit.selection import Candidate, Selection, select
-from mixlib.fit.soundness import Collapse
 
 __all__ = [
     "Candidate",
@@ -20,12 +21,14 @@ __all__ = [
     "KMeansFit",
     "KMedoidsFit",
     "MixtureFit",
+    "Options",
     "RegressionFit",
     "Selection",
     "bernoulli_mixture",
     "gaussian_mixture",
     "kmeans",
     "kmedoids",
+    "load",
     "mixture",
     "regression",
     "select",

@@ -9,11 +9,9 @@ from numpy.typing import ArrayLike
 from mixlib._data.checks import Array, Seed, as_count, as_numbers, as_rows
 from mixlib.covariance import LARGEST_VARIANCE
 from mixlib.families import Gaussian
-from mixlib.fit.gaussian_search import GaussianSearch
-from mixlib.fit.gaussians import unit_gaussians
-from mixlib.fit.partitions import fresh
-from mixlib.fit.search import Effort
-from mixlib.fit.survey import Survey
+from mixlib.fit.mixtures import MixtureProblem, unit_gaussians
+from mixlib.fit.options import Options
+from mixlib.fit.sample import Sample
 from mixlib.kmeans import KMeans
 from mixlib.mixture import Mixture
 from mixlib.table import Table
@@ -38,7 +36,7 @@ def complete_start(
     if centres is not None and centres.shape != (K, D):
         raise ValueError(f"means_init must have shape {(K, D)}, not {centres.shape}")
     if weights is None or means is None or precisions is None:
-        guess = _from_groups(table, guess.components, centres, np.random.default_rng(rng))
+        guess = _from_groups(table, guess.components, centres, Options(rng=rng))
     changes: dict[str, Any] = {} if centres is None else {"means": centres}
     if precisions is not None:
         name = "covariances" if isinstance(guess.components, Gaussian) else "variances"
@@ -47,16 +45,13 @@ def complete_start(
     return Mixture(shares, replace(guess.components, **changes))
 
 
-def _from_groups(
-    table: Table, template: Any, centres: Array | None, rng: np.random.Generator
-) -> Mixture[Any]:
-    K = template.n_components
-    survey = Survey.of(table, K, rng)
-    search = GaussianSearch(survey, K, Effort(1, 0, 1, id), rng, template)
+def _from_groups(table: Table, template: Any, centres: Array | None, options: Options) -> Any:
+    sample = Sample.of(table, template.n_components, options)
+    problem, X = MixtureProblem(sample, template, options), sample.X
     if centres is None:
-        return search.start(next(fresh(search.views(), survey.weights, K, rng)))
-    spreads = np.where(np.ptp(survey.X, axis=0) > 0, survey.X.std(axis=0), 1)
-    return search.start(KMeans(centres / spreads).predict(survey.X / spreads))
+        return next(problem.fresh())
+    spreads = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+    return next(problem.from_labels([KMeans(centres / spreads).predict(X / spreads)]))
 
 
 def _invert(precisions: ArrayLike, covariance_type: str, K: int, D: int) -> Array:

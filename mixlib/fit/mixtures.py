@@ -1,194 +1,246 @@
 """Fit a mixture of any family."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from mixlib._data.checks import Array, Indices, Seed, as_count
-from mixlib._data.rows import Rows
-from mixlib._data.tables import as_table, split_rows
-from mixlib.em import Run
-from mixlib.families import Bernoulli, Family, Gaussian
-from mixlib.fit import partitions
-from mixlib.fit.columns import Names, Redundancy
-from mixlib.fit.progress import Progress
-from mixlib.fit.race import at_start
+from mixlib import em
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, Indices, as_count
+from mixlib.covariance import SingularCovariance
+from mixlib.families import Bernoulli, DiagonalGaussian, Family, Gaussian
+from mixlib.fit import starts
+from mixlib.fit.judge import Judge
+from mixlib.fit.options import Options
 from mixlib.fit.results import MixtureFit
-from mixlib.fit.search import Effort, Search
-from mixlib.fit.soundness import AnyGaussian, Collapse, at_floor, describe, gaussian_core, suspects
-from mixlib.fit.survey import Survey
+from mixlib.fit.sample import Sample
+from mixlib.fit.search import MOST_CONSTRAINTS, Problem, search
+from mixlib.methods import squarem
 from mixlib.mixture import Mixture
 
-# The share of each row that a start spreads over all components. With none, a Bernoulli mean
-# could start at 0 or 1, and EM would never move it.
-SOFTNESS = 0.2
+COVARIANCE_TYPES = ("full", "tied", "diag", "spherical")
 
 
-@dataclass(frozen=True)
-class MixtureSearch(Search[Mixture[Any]]):
-    """Start a mixture of components like `template` by an M step on softened labels."""
+class MixtureProblem(Problem[Any]):
+    """Start a mixture of components like `template` from labellings of the sample's rows."""
 
-    template: Family
+    def __init__(self, sample: Sample, template: Family, options: Options) -> None:
+        self.sample, self.K, self.rng = sample, template.n_components, options.generator
+        self.data, self.size = sample.levels(self.K, options), sample.total
+        self.data[-1].total(lambda rows: template.check_support(rows.X) or ())  # type: ignore[func-returns-value]
+        self.cost = len(sample.X) * (self.K * (4 + sample.X.shape[1]) + template.n_parameters / 16)
+        self.judge = Judge(sample, template)
+        self.views = starts.views(self.judge.view, sample.weights)
 
-    def views(self) -> list[Array]:
-        """Return the rows as they are, and standardised."""
-        X = self.template.view(self.survey.X)
-        return [X, partitions.standardised(X, self.survey.weights)]
+    def fresh(self) -> Iterator[Any]:
+        """Yield starts from clusterings of the rows, and from their blocks of equal values."""
+        weights = self.sample.weights
+        plain = starts.fresh(self.views, weights, self.K, self.rng)
+        if self.K == 1:
+            return self.from_labels([next(plain)])
+        if not self.judge.blocked.size:
+            return self.from_labels(plain)
+        return self.from_labels(chain.from_iterable(zip(self._around_blocks(), plain, strict=True)))
 
-    def start(self, labels: Indices) -> Mixture[Any]:
-        """Return the mixture that best fits the softened labels."""
-        return self.m_step((1 - SOFTNESS) * np.eye(self.K)[labels] + SOFTNESS / self.K)
+    def near(self, model: Any) -> Iterator[Any]:
+        """Yield starts in which one component has moved."""
+        scores = np.maximum(model.log_joint(self.sample.X), -1e290)
+        labellings = starts.rearranged(scores, self.views, self.sample.weights, self.rng)
+        return self.from_labels(labellings)
 
-    def m_step(self, responsibilities: Array) -> Mixture[Any]:
-        """Return the mixture that best fits these responsibilities for the surveyed rows."""
-        guess = self.template.placed(self.survey.X, responsibilities * self.survey.weights[:, None])
-        blank = Mixture(np.full(self.K, 1 / self.K), guess)
+    def from_labels(self, labellings: Iterable[Indices]) -> Iterator[Mixture[Any]]:
+        """Yield a mixture for each labelling of the sample's rows."""
+        weights = self.sample.weights / self.sample.unit
+        for shares in starts.one_hot(labellings, weights, self.K, self.rng):
+            yield self.placed(self.sample.X, shares)
 
-        def summarise(rows: Rows) -> Any:
-            return blank.summarise(rows, responsibilities[rows.first : rows.first + len(rows.X)])
+    def placed(self, X: Array, shares: Array) -> Mixture[Any]:
+        """Return a mixture with a component on each group of weighted one-hot `shares`."""
+        counts = shares.sum(axis=0) + 1
+        blank = Mixture(counts / counts.sum(), self.judge.template)
+        for attempt in range(MOST_CONSTRAINTS):
+            try:
+                return replace(blank, components=blank.components.placed(X, shares))
+            except SingularCovariance as error:
+                failure, blank = error, self.constrained(blank, attempt)
+        raise failure
 
-        return blank.maximise(self.survey.blocks(self.K).total(summarise))
+    def rank(self, run: em.Run[Any]) -> tuple[bool, float]:
+        """Return whether every component is a real group, and the objective less any overfit."""
+        verdict = self.judge(run.model)
+        return bool(verdict.real.all()), run.objective - verdict.overfit
 
-    def scores(self, model: Mixture[Any]) -> Array:
-        """Return the log joint probabilities."""
-        return np.maximum(model.log_joint(self.survey.X), -1e290)
+    def constrained(self, model: Any, attempt: int) -> Any:
+        """Keep the components no narrower than the spacing of the data."""
+        floor = self.judge.columns.floor * 100.0**attempt
+        return replace(model, components=model.components.constrained(floor))
 
-    def is_sound(self, model: Mixture[Any]) -> bool:
-        """Say whether every component is a real group."""
-        return not self.spikes(model)
+    def accelerated(self, model: Any, blocks: Blocks) -> Iterator[em.Step[Any]]:
+        """Yield the steps of SQUAREM."""
+        return squarem.steps(model, blocks)
 
-    def spikes(self, model: Mixture[Any], whole: bool = False) -> list[int]:
-        """Return the components that owe their likelihood to the chance of a few rows.
-
-        With `whole`, allow for the rows of the table that a subsample leaves out.
-        """
-        if not isinstance(gaussian_core(model.components), AnyGaussian):
-            return []
-        distinct = model.responsibilities(self.survey.X).sum(axis=0)
-        if whole and not self.survey.complete:
-            distinct = np.maximum(distinct, model.weights * self.survey.table.shape[0])
-        return suspects(model, model.weights * self.survey.total_weight, distinct)
-
-    def collapses(self, model: Mixture[Any], names: Names) -> tuple[Collapse, ...]:
-        """Describe the components of a finished fit that are not real groups."""
-        unsound = sorted({*at_floor(model), *self.spikes(model, whole=True)})
-        X, weights = self.survey.X, self.survey.weights
-        return tuple(describe(k, X, weights, model.predict(X), names) for k in unsound)
-
-    def advice(self, names: Names) -> str:
-        """Say what to change, if every start collapsed."""
-        correlated = isinstance(gaussian_core(self.template), Gaussian)
-        found = Redundancy.of(self.survey, correlated)
-        if (redundant := np.union1d(found.constant, found.collinear)).size:
-            return f"drop what is constant or follows from the other columns: {names(redundant)}"
-        return f"try fewer than {self.K}, or " * (self.K > 1) + "look for tied rows"
-
-    def finish(self, start: Mixture[Any] | None) -> Run[Mixture[Any]] | None:
-        """Run EM from `start`, or search if there is none and sort the components by mean."""
-        if start is not None:
-            return self.final().advance(at_start(start), self.effort.max_iter)
-        if (run := self.best()) is None:
-            return None
-        order = np.lexsort(run.model.components.means.T[::-1])
-        model = Mixture(run.model.weights[order], run.model.components.select(order))
-        return replace(run, model=model)
-
-
-def assess(run: Run[Mixture[Any]], survey: Survey, names: Names) -> MixtureFit:
-    """Add to a finished run what the information criteria need."""
-    unscored = MixtureFit(
-        **vars(run),
-        n_rows=0,
-        n_parameters=run.model.n_parameters,
-        ambiguity=0,
-        columns=names.labels,
-    )
-    return unscored.scored_on(survey.table)
+    def _around_blocks(self) -> Iterator[Indices]:
+        """Yield labellings that give some blocks a group each, and cluster the other rows."""
+        judge, weights = self.judge, self.sample.weights
+        blocks = [judge.view[:, i] == x for i in judge.blocked for x in judge.columns.blocks[i]]
+        sizes = np.array([weights @ rows for rows in blocks])
+        while True:
+            labels, n_groups = np.full(len(weights), -1), 0
+            for b in np.argsort(-sizes * self.rng.uniform(0.5, 1, len(sizes))):
+                own, free = blocks[b] & (labels < 0), labels < 0
+                if n_groups < self.K - 1 and weights @ own > sizes[b] / 2 and (free & ~own).any():
+                    labels[own], n_groups = n_groups, n_groups + 1
+                    if self.rng.random() < 0.3:
+                        break
+            views = [Z[labels < 0] for Z in self.views]
+            rest = starts.fresh(views, weights[labels < 0], self.K - n_groups, self.rng)
+            labels[labels < 0] = n_groups + next(rest)
+            yield labels
 
 
-def require_start(start: Any, K: int, D: int) -> None:
-    """Raise ValueError unless `start` is None or a mixture of the right size."""
-    if start is not None and (start.n_components, start.n_features) != (K, D):
+def as_template(
+    family: Any,
+    n_components: Any,
+    data: Any,
+    options: Options,
+    least: int = 0,
+    names: tuple[Any, ...] = (),
+) -> tuple[Sample, Family]:
+    """Return a sample of the data, and K components of a family given as a class or a value.
+
+    The data must have `least` distinct rows: by default, K.
+    """
+    is_class = isinstance(family, type) and issubclass(family, Family)
+    if not is_class and not isinstance(family, Family):
         raise ValueError(
-            f"start must have {K} component(s) and {D} feature(s), "
-            f"not {start.n_components} and {start.n_features}"
+            "the template must be one family, such as Poisson or Poisson(np.ones((K, D))), not "
+            f"{type(family).__name__}; a mixture keeps its own in .components"
         )
+    if is_class and n_components is None:
+        raise ValueError(f"give the number of components after the family, {family.__name__}")
+    K = as_count(family.n_components if n_components is None else n_components, "n_components")
+    if not is_class and family.n_components != K:
+        raise ValueError(f"the template has {family.n_components} component(s), not {K}")
+    sample = Sample.of(data, K, options, family.has_outliers, least, names)
+    if is_class:
+        largest = sample.table.blocks().total(lambda rows: [rows.X.max(axis=0)])
+        family = family.blank(K, np.max(largest, axis=0))
+    if (shape := sample.table.shape)[1] != family.n_features:
+        raise ValueError(f"X has shape {shape}, but the model has {family.n_features} feature(s)")
+    return sample, family
+
+
+def require_like(start: Family, template: Family) -> None:
+    """Raise ValueError unless a start's components are of the template's kind and size."""
+    wanted, given = (
+        f"{each.n_components} component(s), {each.kind}, on {each.n_features} feature(s)"
+        for each in (template, start)
+    )
+    if given != wanted:
+        raise ValueError(f"start must have {wanted}, not {given}")
+
+
+def fit_mixture(sample: Sample, template: Family, options: Options) -> MixtureFit:
+    """Search for the best mixture of components like `template`, and report on it."""
+    options.require_start(Mixture)
+    if options.start is not None:
+        require_like(options.start.components, template)
+    problem = MixtureProblem(sample, template, options)
+    run = search(problem, options)
+    model = run.model
+    if options.start is None:
+        order = np.lexsort(model.components.means.T[::-1])
+        model = Mixture(model.weights[order], model.components.select(order))
+    model = problem.judge.released(model)
+    collapses, notes = problem.judge.report(model)
+    family = problem.judge.informative(model.components)
+    n_parameters = problem.K - 1 + family.n_parameters
+    if n_parameters >= family.n_outcomes:
+        notes.append(
+            f"the model is not identifiable: it has {n_parameters} parameters, but the table of "
+            f"outcomes has only {family.n_outcomes - 1} free cells, so many different fits are "
+            "equally likely; use fewer components or more items"
+        )
+    unscored = MixtureFit(
+        **vars(replace(run, model=model)),
+        **sample.facts_with(notes),
+        n_parameters=n_parameters,
+        counted=sample.counted,
+        collapses=collapses,
+    )
+    return unscored.scored_on(sample.table)
 
 
 def mixture(
-    X: Any,
-    template: Family,
-    *,
-    sample_weight: ArrayLike | None = None,
-    start: Mixture[Any] | None = None,
-    n_starts: int | None = None,
-    tol: float = 1e-9,
-    max_iter: int = 10_000,
-    rng: Seed = None,
-    progress: bool = True,
-    warn: bool = True,
+    X: Any, template: Family | type[Family], n_components: int | None = None, **options: Any
 ) -> MixtureFit:
-    """Fit a mixture of any family.
-
-    Runs in which a log-normal or Student-t component collapses, or becomes a spike on a few rows,
-    are dropped. Unlike :func:`gaussian_mixture`, this raises ValueError if no run is left.
+    """Find the mixture of highest likelihood in which every component is a real group.
 
     Parameters
     ----------
-    X : array_like of shape (N, D) or (N,)
-    template : Family
-        K components of the wanted kind. The search replaces their parameters, so
-        ``Poisson(np.ones((K, D)))`` or ``StudentT(np.ones((K, D)))`` will do.
-    sample_weight, start, n_starts, tol, max_iter, rng, progress, warn
-        As for :func:`gaussian_mixture`.
+    X : array_like of shape (N, D) or (N,), or a Dask array
+    template : Family, or a class of them
+        The kind of component, such as ``Poisson``. To fix a setting, pass K components that
+        have it, such as ``Binomial(np.full((K, D), 0.5), trials=10)``.
+    n_components : int, optional
+        K. It is needed only with a class.
+    options
+        See :class:`Options`.
 
     Returns
     -------
     MixtureFit
+        After a search, its components are sorted by the mean of the first feature.
+
+    Examples
+    --------
+    >>> from mixlib.families import Poisson
+    >>> mixture([0, 1, 0, 2, 1, 9, 12, 11, 8, 10], Poisson, 2).model.components.means.round(1)
+    array([[ 0.8],
+           [10. ]])
     """
-    table, K, rng = as_table(X, sample_weight), template.n_components, np.random.default_rng(rng)
-    require_start(start, K, table.shape[1])
-    Mixture(np.full(K, 1 / K), template).split(table)
-    with Progress(progress) as on_step:
-        effort = Effort(n_starts, tol, max_iter, on_step)
-        survey = Survey.of(table, K, rng)
-        search = MixtureSearch(survey, K, effort, rng, template)
-        run = search.finish(start)
-    names = Names.of(X, table.shape[1])
-    if run is None:
-        raise ValueError(f"a component collapsed from every start; {search.advice(names)}")
-    collapses = search.collapses(run.model, names)
-    notes = tuple(map(str, collapses))
-    return replace(assess(run, survey, names), collapses=collapses, notes=notes).warned(warn)
+    chosen = Options(**options)
+    return fit_mixture(*as_template(template, n_components, X, chosen), chosen).warned(chosen.warn)
 
 
-def bernoulli_mixture(
-    X: Any,
-    n_components: int,
-    *,
-    sample_weight: ArrayLike | None = None,
-    warn: bool = True,
-    **options: Any,
+def gaussian_mixture(
+    X: Any, n_components: int, covariance_type: str = "full", **options: Any
 ) -> MixtureFit:
-    """Fit a mixture of Bernoulli distributions (latent class analysis) to binary rows.
+    """Fit a :func:`mixture` of Gaussians.
 
     Parameters
     ----------
-    X : array_like of shape (N, D)
-        Zeros and ones, or booleans.
+    X : array_like of shape (N, D) or (N,), or a Dask array
     n_components : int
-    sample_weight, warn, options
-        As for :func:`gaussian_mixture`: start, n_starts, tol, max_iter, rng and progress.
+    covariance_type : {"full", "tied", "diag", "spherical"}
+    options
+        See :class:`Options`.
 
-    Returns
-    -------
-    MixtureFit
+    Examples
+    --------
+    >>> from mixlib import datasets, fit
+    >>> round(fit.gaussian_mixture(datasets.load("faithful"), 2).log_likelihood, 3)
+    -1130.264
     """
-    table = as_table(X, sample_weight)
-    K, D = as_count(n_components, "n_components"), table.shape[1]
-    split_rows(table, K, D)  # before a huge K is given any memory
-    template = Bernoulli(np.full((K, D), 0.5))
-    fitted = mixture(table, template, warn=False, **options)
-    return replace(fitted, columns=Names.of(X, table.shape[1]).labels).warned(warn)
+    chosen, K = Options(**options), as_count(n_components, "n_components")
+    sample = Sample.of(X, K, chosen)
+    template = unit_gaussians(covariance_type, K, sample.X.shape[1])
+    return fit_mixture(sample, template, chosen).warned(chosen.warn)
+
+
+def bernoulli_mixture(X: Any, n_components: int, **options: Any) -> MixtureFit:
+    """Fit a :func:`mixture` of Bernoulli distributions (latent class analysis) to binary rows."""
+    chosen = Options(**options)
+    return fit_mixture(*as_template(Bernoulli, n_components, X, chosen), chosen).warned(chosen.warn)
+
+
+def unit_gaussians(covariance_type: str, K: int, D: int) -> Gaussian | DiagonalGaussian:
+    """Return K standard normal components of this covariance type."""
+    if covariance_type not in COVARIANCE_TYPES:
+        raise ValueError(f"covariance_type must be in {COVARIANCE_TYPES}, not {covariance_type!r}")
+    if covariance_type in ("full", "tied"):
+        return replace(Gaussian.blank(K, np.zeros(D)), tied=covariance_type == "tied")
+    return replace(DiagonalGaussian.blank(K, np.zeros(D)), spherical=covariance_type == "spherical")

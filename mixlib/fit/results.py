@@ -2,22 +2,30 @@
 
 import warnings
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mixlib._data import storage
 from mixlib._data.checks import Array, Indices, as_rows, only_numbered, require_columns
 from mixlib._data.rows import Rows
 from mixlib._data.tables import as_table
 from mixlib.em import M, Run
-from mixlib.fit.soundness import Collapse
+from mixlib.fit.judge import Collapse
+from mixlib.fit.sample import beyond
 from mixlib.fit.summary import Summary
 from mixlib.kmeans import KMeans
 from mixlib.kmedoids import KMedoids, Metric, dissimilarities
 from mixlib.logspace import normalise
 from mixlib.mixture import Mixture
 from mixlib.regression import BayesianRegression, WeightPosterior
+
+NOT_COUNTS = (
+    "the sample weights look like shares or densities, but AIC, BIC and ICL need counts of rows; "
+    "scale the weights to add up to the number of observations"
+)
 
 
 class FitWarning(UserWarning):
@@ -34,10 +42,16 @@ class Fit(Run[M]):
         The names of the features, or their numbers.
     notes : tuple of str
         What was wrong with the data or the fit, other than not converging.
+    outliers : ndarray of int
+        The positions of the rows that were set aside. The objective leaves them out.
+    fences : ndarray of shape (2, D), or None
+        If there are outliers: the lowest and highest value of each column that is not one.
     """
 
     columns: tuple[Any, ...] = field(default=(), kw_only=True)
     notes: tuple[str, ...] = field(default=(), kw_only=True)
+    outliers: Indices = field(default_factory=lambda: np.empty(0, np.intp), kw_only=True)
+    fences: Array | None = field(default=None, kw_only=True)
 
     @property
     def ending(self) -> str:
@@ -52,6 +66,10 @@ class Fit(Run[M]):
         for problem in problems if enabled else []:
             warnings.warn(problem, FitWarning, stacklevel=3)
         return self
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the fit to a file, which :func:`load` and every later release can read."""
+        storage.save(self, path)
 
     def summary(self) -> Summary:
         """Return the facts and the table that the fit prints."""
@@ -82,13 +100,17 @@ class MixtureFit(Fit[Mixture[Any]]):
     n_parameters : int
     ambiguity : float
         Minus the sum over rows of the logarithm of the largest responsibility.
+    counted : bool
+        False if the sample weights look like shares or densities. The criteria need counts of
+        rows, and then raise ValueError.
     collapses : tuple of Collapse
         Empty if the fit is sound.
     """
 
-    n_rows: float
     n_parameters: int
-    ambiguity: float
+    n_rows: float = 0.0
+    ambiguity: float = 0.0
+    counted: bool = True
     collapses: tuple[Collapse, ...] = ()
 
     @property
@@ -117,7 +139,10 @@ class MixtureFit(Fit[Mixture[Any]]):
         return self.model.predict(X)
 
     def scored_on(self, X: Any, sample_weight: ArrayLike | None = None) -> Self:
-        """Return this fit with its log-likelihood and criteria computed on other data."""
+        """Return this fit with its log-likelihood and criteria computed on other data.
+
+        Rows outside its `fences` are left out, as they were from the fit.
+        """
         self._check_names(X)
         table = as_table(X, sample_weight)
 
@@ -125,27 +150,29 @@ class MixtureFit(Fit[Mixture[Any]]):
             log_joint = self.model.log_joint(rows.X)
             log_density = normalise(log_joint)[1]
             doubt = log_density - log_joint.max(axis=1)
-            return rows.sum(log_density), rows.sum(np.ones(len(rows.X))), rows.sum(doubt)
+            inside = np.where(beyond(rows.X, self.fences).any(axis=1), 0.0, 1.0)
+            return rows.sum(log_density * inside), rows.sum(inside), rows.sum(doubt * inside)
 
         objective, n_rows, ambiguity = table.blocks(self.model.n_components).total(score)
         return replace(self, objective=objective, n_rows=n_rows, ambiguity=ambiguity)
 
     def summary(self) -> Summary:
-        """Return the criteria, and each component's weight and means."""
+        """Return the criteria, and each component's weight and means or probabilities."""
         family = self.model.components
-        variants = [name for name in ("tied", "spherical") if getattr(family, name, False)]
-        kind = " ".join([*variants, type(family).__name__])
-        facts = [
-            f"log-likelihood {self.objective:.3f} with {self.n_parameters} parameters",
-            f"AIC {self.aic:.2f}, BIC {self.bic:.2f}, ICL {self.icl:.2f} (lower is better)",
-            self.ending,
-        ]
-        header = ["component", "weight", *(f"mean {name}" for name in self.columns)]
-        table = [[k, self.model.weights[k], *means] for k, means in enumerate(family.means)]
-        title = f"Mixture of {len(table)} {kind} component(s) on {self.n_rows:,.10g} rows"
-        return Summary(title, facts, header, table, self.notes)
+        criteria = NOT_COUNTS
+        if self.counted:
+            criteria = (
+                f"AIC {self.aic:.2f}, BIC {self.bic:.2f}, ICL {self.icl:.2f} (lower is better)"
+            )
+        size = f"log-likelihood {self.objective:.3f} with {self.n_parameters} parameters"
+        table = {"weight": self.model.weights, **family.table(self.columns)}
+        K = family.n_components
+        title = f"Mixture of {K} {family.kind} component(s) on {self.n_rows:,.10g} rows"
+        return Summary.of(title, [size, criteria, self.ending], "component", table, self.notes)
 
     def _penalised(self, per_parameter: float) -> float:
+        if not self.counted:
+            raise ValueError(NOT_COUNTS)
         if self.collapses:
             return np.inf
         return -2 * self.objective + per_parameter * self.n_parameters
@@ -175,10 +202,11 @@ class KMeansFit(Fit[KMeans]):
 
     def summary(self) -> Summary:
         """Return the distortion, and each cluster's size and centre."""
-        header = ["cluster", "size", *(f"centre {name}" for name in self.columns)]
-        table = [[k, self.sizes[k], *centre] for k, centre in enumerate(self.model.centres)]
+        centres = zip(self.columns, self.model.centres.T, strict=True)
+        table = {"size": self.sizes, **{f"centre {name}": values for name, values in centres}}
         facts = [f"distortion {self.distortion:.8g}", self.ending]
-        return Summary(f"K-means with {len(table)} cluster(s)", facts, header, table, self.notes)
+        title = f"K-means with {len(self.sizes)} cluster(s)"
+        return Summary.of(title, facts, "cluster", table, self.notes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,22 +1,30 @@
 """Fit a range of K and covariance types, and rank them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
+from os import PathLike
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from mixlib._data.checks import Indices, Seed, as_count, as_rows, as_weights
-from mixlib._data.tables import TooFewRows, as_table
-from mixlib.fit.gaussians import COVARIANCE_TYPES, gaussian_mixture, unit_gaussians
+from mixlib._data import storage
+from mixlib._data.checks import Indices, as_count
+from mixlib._data.rows import Rows
+from mixlib._data.tables import DistinctRows, TooFewRows, require_distinct
+from mixlib.fit.mixtures import COVARIANCE_TYPES, fit_mixture, unit_gaussians
+from mixlib.fit.options import Options
 from mixlib.fit.progress import Progress
-from mixlib.fit.results import MixtureFit
+from mixlib.fit.results import NOT_COUNTS, MixtureFit
+from mixlib.fit.sample import Sample
 from mixlib.fit.summary import Summary
+from mixlib.table import Table
 
 CRITERIA = {"bic": "BIC", "aic": "AIC", "icl": "ICL", "held_out": "held-out -2 ln L"}
 MOST_CANDIDATES = 1000
+# On a large table every candidate is first fitted roughly, and only those this close to the lead,
+# in the criterion, are then fitted in full.
+ROUGH_STARTS, ROUGH_TOL, CONTENDING = 8, 1e-6, 25.0
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,15 @@ class Selection:
         """Draw the score against K, a line for each covariance type, and return the axes."""
         from mixlib.plot.selection import draw_selection  # needs matplotlib
 
-        return draw_selection(self, ax)
+        lines = {
+            kind: [(c.n_components, c.score) for c in self.candidates if c.covariance_type == kind]
+            for kind in COVARIANCE_TYPES
+        }
+        return draw_selection(lines, CRITERIA[self.criterion], ax)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write all the candidates to a file, which :func:`load` can read."""
+        storage.save(self, path)
 
     def summary(self) -> Summary:
         """Return the ranked table."""
@@ -87,10 +103,6 @@ def select(
     criterion: str = "bic",
     *,
     folds: int = 5,
-    sample_weight: ArrayLike | None = None,
-    rng: Seed = None,
-    progress: bool = True,
-    warn: bool = True,
     **options: Any,
 ) -> Selection:
     """Fit a Gaussian mixture for every K and covariance type, and rank the fits.
@@ -105,8 +117,8 @@ def select(
         The last is -2 times the log-likelihood of each row under a fit that did not see it.
     folds : int
         For "held_out", the number of random parts. Each is held out in turn.
-    sample_weight, rng, progress, warn, options
-        As for :func:`gaussian_mixture`. Only the winner's problems are issued as warnings.
+    options
+        See :class:`Options`. Only the winner's problems are issued as warnings.
 
     Returns
     -------
@@ -122,28 +134,42 @@ def select(
     if criterion not in CRITERIA:
         raise ValueError(f"criterion must be one of {list(CRITERIA)}, not {criterion!r}")
     sizes, kinds = _grid(n_components, covariance_types)
-    rng, table = np.random.default_rng(rng), as_table(X, sample_weight)
-    parts = _parts(table.shape[0], folds, rng) if criterion == "held_out" else None
+    chosen = Options(**options)
+    # One sample serves all, so that every candidate is scored on the same rows.
+    sample = Sample.of(X, min(sizes[-1], 1000), chosen, least=1)
+    if not sample.counted and criterion != "held_out":
+        raise ValueError(NOT_COUNTS)
+    N, D = sample.table.shape
+    parts = _parts(N, folds, chosen.generator) if criterion == "held_out" else None
+    full = replace(chosen, rng=chosen.generator, progress=False, warn=False, sample_weight=None)
+
+    def candidate(K: int, kind: str, options: Options) -> Candidate:
+        require_distinct(DistinctRows.of(Rows(sample.X), K))
+        fitted = fit_mixture(sample, unit_gaussians(kind, K, D), options)
+        if parts is None:
+            return Candidate(K, kind, getattr(fitted, criterion), fitted)
+        return Candidate(K, kind, _held_out(fitted, kind, sample.table, parts, options), fitted)
+
+    rough = not sample.complete and parts is None and not {"n_starts", "tol"} & set(options)
+    first = replace(full, n_starts=ROUGH_STARTS, tol=ROUGH_TOL) if rough else full
     candidates, notes = [], []
-    with Progress(progress) as report:
+    with Progress(chosen.progress) as report:
         for done, (K, kind) in enumerate(product(sizes, kinds)):
             report.say(f"{done} of {len(sizes) * len(kinds)} fits")
-            shared = {"rng": rng, "progress": False, "warn": False, **options}
             try:
-                fitted = gaussian_mixture(X, K, kind, sample_weight=sample_weight, **shared)
-                if parts is None:
-                    score = getattr(fitted, criterion)
-                else:
-                    score = _held_out(fitted, X, kind, sample_weight, parts, shared)
+                candidates.append(candidate(K, kind, first))
             except TooFewRows as error:
                 notes.append(f"K = {K}, {kind} was left out: {error}")
-            else:
-                candidates.append(Candidate(K, kind, score, fitted))
     if not candidates:
         raise ValueError(notes[0])
+    lead = min(each.score for each in candidates)
+    for i, each in enumerate(candidates):
+        if rough and each.score <= lead + CONTENDING:
+            resumed = candidate(each.n_components, each.covariance_type, full)
+            candidates[i] = min(resumed, each, key=lambda each: each.score)
     # Types that describe the same model, as all do for K = 1 in one feature, keep their order.
-    candidates.sort(key=lambda each: (round(each.score, 6), each.fit.n_parameters))
-    candidates[0].fit.warned(warn)
+    candidates.sort(key=lambda each: (round(each.score, 3), each.fit.n_parameters))
+    candidates[0].fit.warned(chosen.warn)
     return Selection(criterion, tuple(candidates), tuple(notes))
 
 
@@ -165,18 +191,19 @@ def _parts(N: int, folds: int, rng: np.random.Generator) -> Indices:
 
 
 def _held_out(
-    whole: MixtureFit, X: Any, kind: str, sample_weight: Any, parts: Indices, options: Any
+    whole: MixtureFit, kind: str, table: Table, parts: Indices, options: Options
 ) -> float:
     if whole.collapses:
         return np.inf
-    X = as_rows(X)
-    weights = np.ones(len(X)) if sample_weight is None else as_weights(sample_weight, len(X))
-    total, K = 0.0, whole.model.n_components
-    for part in np.unique(parts):
-        held = parts == part
+    blocks, total, K = table.blocks(), 0.0, whole.model.n_components
+    weights = np.concatenate(blocks.total(lambda rows: [rows.weigh(np.ones((len(rows.X), 1)))]))[
+        :, 0
+    ]
+    for part in np.unique(parts[weights > 0]):
         # A fresh search: starting from the whole fit would let the held-out rows in.
-        fitted = gaussian_mixture(X[~held], K, kind, sample_weight=weights[~held], **options)
+        seen = Sample.of(table.weighted(weights * (parts != part)), K, options, has_outliers=False)
+        fitted = fit_mixture(seen, unit_gaussians(kind, K, table.shape[1]), options)
         if fitted.collapses:
             return np.inf
-        total += weights[held] @ fitted.model.log_density(X[held])
-    return -2 * float(total)
+        total += fitted.scored_on(table.weighted(weights * (parts == part))).log_likelihood
+    return -2 * total

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-MOST_ROWS, MOST_COLUMNS = 30, 10
+MOST_ROWS, MOST_COLUMNS = 200, 12
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,17 @@ class Summary:
     header: Sequence[str]
     table: Sequence[Sequence[Any]]
     notes: Sequence[str]
+
+    @classmethod
+    def of(
+        cls, title: str, facts: list[str], kind: str, table: dict[str, Any], notes: Sequence[str]
+    ) -> "Summary":
+        """Give each component a row, or a column if the `table` has too many headings for that."""
+        K = len(next(iter(table.values())))
+        rows = [[kind, *range(K)], *([name, *values] for name, values in table.items())]
+        if len(rows) <= max(MOST_COLUMNS // 2, K):
+            rows = [list(row) for row in zip(*rows, strict=True)]
+        return cls(title, facts, rows[0], rows[1:], notes)
 
     def text(self) -> str:
         """Return aligned lines."""

@@ -1,6 +1,6 @@
 """Minimum message length (Figueiredo and Jain, 2002): start with too many components, and prune."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, Self
@@ -15,9 +15,6 @@ from mixlib._data.rows import Rows
 from mixlib._data.tables import DistinctRows, as_table, require_distinct
 from mixlib.covariance import SingularCovariance
 from mixlib.families import Gaussian
-from mixlib.fit.mixtures import MixtureSearch
-from mixlib.fit.search import Effort
-from mixlib.fit.survey import Survey
 from mixlib.mixture import F, Mixture
 from mixlib.table import Table
 
@@ -29,8 +26,8 @@ MOST_COMPONENTS = 500
 class MessageLength(Generic[F]):
     """A mixture that pays for its parameters. Its objective is minus the message length, in nats.
 
-    The objective never falls while K stays the same. It may when a component is removed, and
-    :func:`mixlib.em.run` would stop there, so fit it with :func:`prune` or ``em.steps``.
+    The objective never falls while K stays the same. It may when a component is removed, which
+    :func:`mixlib.em.run` takes for an error, so fit it with :func:`prune` or ``em.steps``.
 
     Parameters
     ----------
@@ -52,6 +49,10 @@ class MessageLength(Generic[F]):
         one, two = (mixture.components.select(np.zeros(K, dtype=np.intp)) for K in (1, 2))
         model = cls(mixture, n_rows, two.n_parameters - one.n_parameters)
         return model.without(np.flatnonzero(mixture.weights == 0))
+
+    def log_prior(self) -> float:
+        """Return minus the length of the parameters."""
+        return -self.parameter_length
 
     @property
     def parameter_length(self) -> float:
@@ -77,9 +78,8 @@ class MessageLength(Generic[F]):
         return self.mixture.split(data)
 
     def infer(self, rows: Rows) -> tuple[Array, float]:
-        """Take the usual E step. The first block pays for the parameters."""
-        responsibilities, log_likelihood = self.mixture.infer(rows)
-        return responsibilities, log_likelihood - (self.parameter_length if rows.first == 0 else 0)
+        """Take the usual E step."""
+        return self.mixture.infer(rows)
 
     def summarise(self, rows: Rows, responsibilities: Array) -> Any:
         """Return the mixture's usual statistics."""
@@ -186,35 +186,45 @@ def prune(
     _as_size(start.n_components)
     table = as_table(data)
     model, blocks = MessageLength.of(start, table), start.split(table)
-    survey = Survey.of(table, start.n_components, np.random.default_rng(0))
-    stages = []
+    stages: list[Stage[F]] = []
     while True:
         K = model.mixture.n_components
-        run = em.run(model, blocks, min_gain=min_gain, max_iter=max_iter, on_step=on_step)
+        try:
+            run = em.follow(_until_removal(model, blocks), blocks, min_gain, max_iter, on_step)
+        except _Removal as removal:
+            model = removal.args[0]
+            continue
         model = run.model
-        if model.mixture.n_components < K:
-            continue  # a removal can look like convergence
-        spurious = _spurious(model.mixture, survey)
-        stages.append(Stage(model.mixture, -run.objective, spurious, run.converged))
         if K == 1:
-            return Pruning(tuple(stages))
-        losses = blocks.total(partial(_loss_without_each, model.mixture))
+            return Pruning((*stages, Stage(model.mixture, -run.objective, (), run.converged)))
+        losses, distinct = blocks.total(partial(_support, model.mixture))
+        weights = model.mixture.weights
+        chance = model.mixture.components.chance_gain(weights, model.n_rows * weights, distinct)
+        spurious = tuple(np.flatnonzero(losses < chance).tolist())
+        stages.append(Stage(model.mixture, -run.objective, spurious, run.converged))
         model = model.without(min(spurious or range(K), key=losses.__getitem__))
 
 
-def _loss_without_each(mixture: Mixture[Any], rows: Rows) -> Array:
+class _Removal(Exception):
+    """Ends a run, and carries the model that has lost a component."""
+
+
+def _until_removal(model: MessageLength[F], blocks: Blocks) -> Iterator[em.Step[MessageLength[F]]]:
+    for step in em.steps(model, blocks):
+        yield step
+        if step.after.mixture.n_components < model.mixture.n_components:
+            raise _Removal(step.after)
+
+
+def _support(mixture: Mixture[Any], rows: Rows) -> tuple[Array, Array]:
+    """Return the log-likelihood lost without each component, and its number of distinct rows."""
     # Removing component k multiplies a row's density by (1 - responsibility) / (1 - weight).
     rest = np.maximum(1 - mixture.infer(rows)[0], np.finfo(np.float64).eps)
-    return rows.weigh(np.log((1 - mixture.weights) / rest)).sum(axis=0)
+    losses = rows.weigh(np.log((1 - mixture.weights) / rest)).sum(axis=0)
+    return losses, mixture.responsibilities(np.unique(rows.X, axis=0)).sum(axis=0)
 
 
 def _as_size(n_components: int) -> int:
     if as_count(n_components, "n_components") > MOST_COMPONENTS:
         raise ValueError(f"start with at most {MOST_COMPONENTS} components, not {n_components}")
     return int(n_components)
-
-
-def _spurious(mixture: Mixture[Any], survey: Survey) -> tuple[int, ...]:
-    K, rng = mixture.n_components, np.random.default_rng(0)
-    judge = MixtureSearch(survey, K, Effort(1, 0.0, 1, lambda step: None), rng, mixture.components)
-    return tuple(judge.spikes(mixture, whole=True))

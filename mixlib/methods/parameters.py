@@ -1,21 +1,23 @@
-"""A mixture of any family as a point in parameter space, and back."""
+"""A mixture or a chain of any family as a point in parameter space, and back."""
 
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from mixlib._data.checks import Array
-from mixlib.mixture import F, Mixture
+
+T = TypeVar("T")
 
 
-def to_vector(mixture: Mixture[F]) -> Array:
+def to_vector(mixture: Any) -> Array:
     """Return the mixing coefficients, then each of the family's per-component fields, flattened."""
-    own = _own_fields(mixture.components).values()
-    return np.concatenate([mixture.weights, *(array.ravel() for array in own)])
+    if not hasattr(mixture, "__dataclass_fields__"):
+        return np.ravel(mixture)
+    return np.concatenate([to_vector(part) for part in _own_fields(mixture).values()])
 
 
-def from_vector(vector: Array, like: Mixture[F]) -> Mixture[F]:
+def from_vector(vector: Array, like: T) -> T:
     """Undo :func:`to_vector`, taking the shapes and the shared settings from `like`.
 
     Raises
@@ -23,14 +25,17 @@ def from_vector(vector: Array, like: Mixture[F]) -> Mixture[F]:
     ValueError
         If the vector is no mixture: if it holds a negative weight or variance, for instance.
     """
-    family: Any = like.components
-    own = _own_fields(family)
-    sizes = [like.n_components, *(array.size for array in own.values())]
-    if np.shape(vector) != (sum(sizes),):
-        raise ValueError(f"vector must have shape ({sum(sizes)},), not {np.shape(vector)}")
-    weights, *pieces = np.split(vector, np.cumsum(sizes)[:-1])
-    values = {name: piece.reshape(own[name].shape) for name, piece in zip(own, pieces, strict=True)}
-    return replace(like, weights=weights, components=replace(family, **values))
+    if np.shape(vector) != (shape := to_vector(like).shape):
+        raise ValueError(f"vector must have shape {shape}, not {np.shape(vector)}")
+    return _fill(vector, like)
+
+
+def _fill(vector: Array, like: Any) -> Any:
+    if not hasattr(like, "__dataclass_fields__"):
+        return vector.reshape(np.shape(like))
+    own = _own_fields(like)
+    pieces = np.split(vector, np.cumsum([to_vector(part).size for part in own.values()])[:-1])
+    return replace(like, **dict(zip(own, map(_fill, pieces, own.values()), strict=True)))
 
 
 def difference(to: Array, origin: Array) -> Array:
@@ -39,6 +44,6 @@ def difference(to: Array, origin: Array) -> Array:
     return np.subtract(to, origin, out=np.zeros_like(to), where=finite)
 
 
-def _own_fields(family: Any) -> dict[str, Array]:
-    own = (field.name for field in fields(family) if field.init and not field.kw_only)
-    return {name: getattr(family, name) for name in own}
+def _own_fields(value: Any) -> dict[str, Any]:
+    own = (field.name for field in fields(value) if field.init and not field.kw_only)
+    return {name: getattr(value, name) for name in own}

@@ -6,7 +6,7 @@ import numpy as np
 
 from mixlib._data.checks import Array
 from mixlib.covariance import LOG_2PI
-from mixlib.families.tails import log1p_over, log_rising
+from mixlib.families.dispersion import log1p_over, log_rising
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,28 @@
 """Fit a hidden Markov model to your own series in one call."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
+from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
 
-from mixlib import fit
-from mixlib._data.checks import Array, Indices, Seed, as_count
-from mixlib._data.tables import split_rows
+from mixlib import em, fit
+from mixlib._data.blocks import Blocks
+from mixlib._data.checks import Array, Indices, as_count, column_names
 from mixlib.bayes.dirichlet import Dirichlet
-from mixlib.covariance import SingularCovariance
-from mixlib.families import Family
+from mixlib.families import Family, Gaussian
 from mixlib.families.bernoulli import IMPOSSIBLE
-from mixlib.fit import partitions
-from mixlib.fit.columns import Names
-from mixlib.fit.gaussians import unit_gaussians
-from mixlib.fit.mixtures import MixtureSearch
-from mixlib.fit.progress import Progress
-from mixlib.fit.race import Race
-from mixlib.fit.search import Effort
+from mixlib.fit import starts
+from mixlib.fit.mixtures import MixtureProblem, as_template, require_like
+from mixlib.fit.sample import beyond
+from mixlib.fit.search import Problem, search
 from mixlib.fit.summary import Summary
-from mixlib.fit.survey import Survey
+from mixlib.logspace import log
 from mixlib.mixture import Mixture
 from mixlib.models.hidden_markov import HiddenMarkov
-from mixlib.models.sequences import SequenceBlocks, as_sequences
+from mixlib.models.sequences import SequenceBlocks, Sequences, as_sequences
 from mixlib.table import Table
 
 STICKY = 0.9
@@ -36,6 +30,7 @@ STICKY = 0.9
 WINDOWS = (5, 25)
 # The mixture is only a start, so it is not worth converging far.
 MIXTURE_TOL = 1e-5
+MOST_STATES = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,142 +57,179 @@ class HiddenMarkovFit(fit.Fit[HiddenMarkov[Any]]):
         penalty = self.model.n_parameters * float(np.log(self.n_rows))
         return np.inf if self.collapses else penalty - 2 * self.log_likelihood
 
-    def predict(self, X: ArrayLike) -> Indices:
-        """Return the most probable path of states for one sequence."""
-        self._check_names(X)
-        return self.model.viterbi(X)
+    def predict(self, X: Any) -> Any:
+        """Return the most probable path of states; for :class:`Sequences`, a list of paths."""
+        return self._ask(self.model.viterbi, X)
 
-    def filter(self, X: ArrayLike) -> Array:
+    def filter(self, X: Any) -> Any:
         """Return each state's probability given the sequence so far, with shape (N, K)."""
-        self._check_names(X)
-        return self.model.filter(X)
+        return self._ask(self.model.filter, X)
 
-    def smooth(self, X: ArrayLike) -> Array:
+    def smooth(self, X: Any) -> Any:
         """Return each state's probability given the whole sequence, with shape (N, K)."""
-        self._check_names(X)
-        return self.model.smooth(X)
+        return self._ask(self.model.smooth, X)
 
     def summary(self) -> Summary:
         """Return the likelihood, and each state's means and transitions."""
-        model, states = self.model, range(self.model.n_states)
-        kind = type(model.components).__name__
-        title = f"Hidden Markov model of {len(states)} {kind} state(s) on {self.n_rows:,} rows"
+        family, moves = self.model.components, self.model.transitions
+        title = (
+            f"Hidden Markov model of {len(moves)} {family.kind} state(s) on {self.n_rows:,} rows"
+        )
         facts = [
-            f"log-likelihood {self.log_likelihood:.3f} with {model.n_parameters} parameters",
+            f"log-likelihood {self.log_likelihood:.3f} with {self.model.n_parameters} parameters",
             f"BIC {self.bic:.2f} (lower is better)",
             self.ending,
         ]
-        header = ["state", *(f"mean {name}" for name in self.columns), *(f"to {k}" for k in states)]
-        table = [[k, *model.components.means[k], *model.transitions[k]] for k in states]
-        return Summary(title, facts, header, table, self.notes)
+        table = family.table(self.columns) | {
+            f"to {k}": to.round(6) for k, to in enumerate(moves.T)
+        }
+        return Summary.of(title, facts, "state", table, self.notes)
+
+    def _ask(self, question: Any, X: Any) -> Any:
+        self._check_names(X)
+        answers = question(_without_outliers(X, self.fences, self.model.n_features))
+        return answers if isinstance(X, Sequences) else answers[0]
+
+
+class ChainProblem(Problem[HiddenMarkov[Any]]):
+    """Start a chain from the best mixture, and from labellings of the steps in time order."""
+
+    def __init__(self, data: Sequences, mixtures: MixtureProblem, prior: Dirichlet | None) -> None:
+        self.sequences, self.mixtures, self.prior, self.rng = data, mixtures, prior, mixtures.rng
+        self.data, self.size = [SequenceBlocks(data.arrays, data.observed)], mixtures.size
+        self.X, self.K = np.concatenate(data.arrays), mixtures.K
+        self.cost = 20 * (len(self.X) + 1000) * (self.K**2 + self.X.shape[1])
+        self.ones = np.ones(len(self.X))
+        by_value = starts.views(mixtures.judge.template.view(self.X), self.ones)[0]
+        # States that overlap can be plain in time order, and yet invisible to the best mixture.
+        self.views = [by_value, *_surroundings(by_value)]
+
+    def fresh(self) -> Iterator[HiddenMarkov[Any]]:
+        """Yield the best mixture, as it is and with sticky states, and then clusterings."""
+        quiet = fit.Options(n_starts=16, tol=MIXTURE_TOL, progress=False)
+        best = search(self.mixtures, quiet).model
+        yield from (HiddenMarkov.from_mixture(best, stay, self.prior) for stay in (STICKY, 0))
+        yield from self._chains(starts.fresh(self.views[::-1], self.ones, self.K, self.rng))
+
+    def near(self, model: HiddenMarkov[Any]) -> Iterator[HiddenMarkov[Any]]:
+        """Yield starts in which one state has moved."""
+        states = np.concatenate(model.smooth(self.sequences))
+        surprise = np.concatenate(model.log_predictive(self.sequences))
+        scores = log(np.maximum(states, 1e-300)) + surprise[:, None]
+        return self._chains(starts.rearranged(scores, self.views, self.ones, self.rng))
+
+    def rank(self, run: em.Run[HiddenMarkov[Any]]) -> tuple[bool, float]:
+        """Judge the states as the components of a mixture."""
+        return self.mixtures.rank(replace(run, model=self.ignoring_order(run.model)))
+
+    def ignoring_order(self, model: HiddenMarkov[Any]) -> Any:
+        """Return the mixture that gives each state its share of the steps."""
+        visits = self.data[0].total(lambda batch: batch.weigh(model.infer(batch)[0].states).sum(0))
+        return Mixture(visits / visits.sum(), model.components)
+
+    def constrained(self, model: HiddenMarkov[Any], attempt: int) -> HiddenMarkov[Any]:
+        """Keep the states no narrower than the spacing of the data."""
+        return self.mixtures.constrained(model, attempt)
+
+    def accelerated(self, model: HiddenMarkov[Any], blocks: Blocks) -> Iterator[em.Step[Any]]:
+        """Yield the steps of SQUAREM."""
+        return self.mixtures.accelerated(model, blocks)
+
+    def _chains(self, labellings: Iterator[Indices]) -> Iterator[HiddenMarkov[Any]]:
+        """Yield chains that are sticky, and in turn chains that move as the labels do."""
+        for turn, shares in zip(count(), starts.one_hot(labellings, self.ones, self.K, self.rng)):
+            chain = HiddenMarkov.from_mixture(
+                self.mixtures.placed(self.X, shares), STICKY, self.prior
+            )
+            moves = shares[:-1].T @ shares[1:] + self.rng.uniform(0.5, 1.5, (self.K, self.K))
+            yield (
+                replace(chain, transitions=moves / moves.sum(1, keepdims=True))
+                if turn % 2
+                else chain
+            )
 
 
 def fit_hidden_markov(
     data: Any,
-    states: int | Family,
+    states: int | Family | type[Family],
+    n_states: int | None = None,
     *,
     prior: Dirichlet | None = None,
-    n_starts: int = 14,
     tol: float = 1e-8,
-    max_iter: int = 2000,
-    rng: Seed = None,
-    progress: bool = True,
-    warn: bool = True,
+    **options: Any,
 ) -> HiddenMarkovFit:
-    """Fit a mixture, then race Baum-Welch from it and from other starts.
-
-    Runs in which a state collapses, or becomes a spike on a few rows, are dropped.
+    """Find the hidden Markov model of highest likelihood in which every state is a real group.
 
     Parameters
     ----------
     data : array_like of shape (N, D) or (N,), or Sequences
         Rows in time order.
-    states : int or Family
-        The number of Gaussian states, or K components of the wanted kind. The search replaces
-        their parameters, so ``Poisson(np.ones((K, D)))`` will do.
+    states : int, Family, or a class of them
+        The number of Gaussian states, or the kind of state, as for :func:`mixlib.fit.mixture`.
+    n_states : int, optional
+        K, which is at most 500. It is needed only with a class.
     prior : Dirichlet, optional
         A prior on the transitions, as from :func:`~mixlib.models.hidden_markov.sticky_prior`.
-    n_starts : int
-        The first is the mixture itself and the second is the mixture with sticky states. The rest
-        group the rows by their own values or by their neighbours' level or spread, and have sticky
-        or random transitions.
-    tol, max_iter, rng, progress, warn
-        As for :func:`~mixlib.fit.gaussian_mixture`.
+    tol, options
+        See :class:`mixlib.fit.Options`, except that steps have no weights. The chain passes over
+        an outlier as a step that was not observed. Positions count through all the sequences.
 
     Returns
     -------
     HiddenMarkovFit
-        Its states are sorted by the mean of the first feature. No first state or move has a
-        probability under 1e-15, so the model can score and label any new sequence.
-
-    Raises
-    ------
-    ValueError
-        If a state collapses from every start.
+        After a search, its states are sorted by the mean of the first feature. No first state or
+        move has a probability under 1e-15, so the model can score and label any new sequence.
     """
-    sequences, rng = as_sequences(data), np.random.default_rng(rng)
-    table = Table(np.concatenate(sequences))
-    N, D = table.shape
-    if not isinstance(states, Family):
-        split_rows(table, as_count(states, "states"), D)  # before a huge K is given any memory
-        states = unit_gaussians("full", states, D)
-    K, blocks = states.n_components, SequenceBlocks(sequences)
-    Mixture(np.full(K, 1 / K), states).split(table)
-    with Progress(progress) as on_step:
-        effort = Effort(as_count(n_starts, "n_starts"), tol, max_iter, on_step)
-        rough = replace(effort, tol=MIXTURE_TOL)
-        search = MixtureSearch(Survey.of(table, K, rng), K, rough, rng, states)
-
-        def ignoring_order(model: HiddenMarkov[Any]) -> Mixture[Any]:
-            visits: Array = blocks.total(lambda rows: model.infer(rows)[0].states.sum(axis=0))
-            return Mixture(visits / N, model.components)
-
-        race: Race[HiddenMarkov[Any]] = Race(
-            blocks, tol * N, max_iter, lambda model: search.is_sound(ignoring_order(model)), on_step
+    chosen = fit.Options(tol=tol, **options)
+    chosen.require_start(HiddenMarkov)
+    if chosen.sample_weight is not None:
+        raise ValueError(
+            "the steps of a chain have no sample_weight; repeat whole Sequences instead"
         )
-        starts = _starts(search, np.concatenate(sequences), prior, n_starts)
-        winners = race.finishers(islice(starts, n_starts), wanted=2)
-    names = Names.of(data, D)
-    if not winners:
-        raise ValueError(f"a state collapsed from every start; {search.advice(names)}")
-    model = winners[0].model
-    model = model.select(np.lexsort(model.components.means.T[::-1]))
-    # EM drives what it never saw to zero: from one sequence, every first state but one.
-    model = replace(
-        model,
-        initial=np.maximum(model.initial, IMPOSSIBLE),
-        transitions=np.maximum(model.transitions, IMPOSSIBLE),
-    )
-    collapses = search.collapses(ignoring_order(model), names)
+    if not isinstance(states, Family | type):
+        states, n_states = Gaussian, as_count(states, "states")
+    given = _without_outliers(data, None, states.n_features if isinstance(states, Family) else None)
+    table = Table(np.concatenate(given.arrays), np.concatenate(given.observed or []))
+    most = min(table.shape[0], MOST_STATES)
+    if n_states is not None and as_count(n_states, "n_states") > most:
+        raise ValueError(f"there may be at most {most} states for these steps, not {n_states}")
+    sample, template = as_template(states, n_states, table, chosen, 1, column_names(data))
+    if template.n_components > 1 and max(map(len, given.arrays)) == 1:
+        raise ValueError(
+            "every sequence has a single step, so no transition is observed; fit a mixture instead"
+        )
+    if chosen.start is not None:
+        require_like(chosen.start.components, template)
+        chosen = replace(chosen, start=replace(chosen.start, prior=prior or chosen.start.prior))
+    sequences = _without_outliers(given, sample.facts["fences"], None)
+    problem = ChainProblem(sequences, MixtureProblem(sample, template, chosen), prior)
+    run = search(problem, chosen)
+    model, judge = run.model, problem.mixtures.judge
+    if chosen.start is None:
+        model = model.select(np.lexsort(model.components.means.T[::-1]))
+        # EM drives what it never saw to zero: from one sequence, every first state but one.
+        initial, moves = (
+            np.maximum(each, IMPOSSIBLE) for each in (model.initial, model.transitions)
+        )
+        model = replace(model, initial=initial, transitions=moves)
+    model = judge.released(model)
+    collapses, notes = judge.report(problem.ignoring_order(model))
     return HiddenMarkovFit(
-        **vars(replace(winners[0], model=model)),
-        log_likelihood=model.log_likelihood(data),
-        n_rows=N,
+        **vars(replace(run, model=model)),
+        **sample.facts_with(notes),
+        log_likelihood=model.log_likelihood(sequences),
+        n_rows=round(sample.total),
         collapses=collapses,
-        columns=names.labels,
-        notes=tuple(map(str, collapses)),
-    ).warned(warn)
+    ).warned(chosen.warn)
 
 
-def _starts(
-    search: MixtureSearch, X: Array, prior: Dirichlet | None, n_groupings: int
-) -> Iterator[HiddenMarkov[Any]]:
-    if (best := search.best()) is not None:
-        yield HiddenMarkov.from_mixture(best.model, prior=prior)
-        yield HiddenMarkov.from_mixture(best.model, STICKY, prior)
-    # States that overlap can be plain in time order and yet invisible to the best mixture.
-    K, rng, ones = search.K, search.rng, np.ones(len(X))
-    in_order = replace(search, survey=replace(search.survey, X=X, weights=ones, complete=True))
-    by_value = partitions.fresh(search.views(), search.survey.weights, K, rng)
-    by_neighbours = partitions.fresh(_surroundings(in_order.views()[-1]), ones, K, rng)
-    recipes = [(in_order, by_neighbours), (search, by_value), (search, by_value)]
-    if best is None:  # on rows so tied, neighbours lead only to near copies of one state
-        del recipes[0]
-    for turn, (source, labellings) in enumerate(islice(cycle(recipes), n_groupings)):
-        with suppress(SingularCovariance):
-            start = HiddenMarkov.from_mixture(source.start(next(labellings)), STICKY, prior)
-            shuffled = turn % 6 == 2
-            yield replace(start, transitions=rng.dirichlet(np.ones(K), K)) if shuffled else start
+def _without_outliers(data: Any, fences: Array | None, n_features: int | None) -> Sequences:
+    """Return the data as sequences in which a step outside the fences is not observed."""
+    arrays = as_sequences(data, n_features)
+    observed = [~beyond(X, fences).any(axis=1) for X in arrays]
+    if isinstance(data, Sequences) and data.observed is not None:
+        observed = list(map(np.logical_and, observed, data.observed))
+    return Sequences(arrays, observed=observed if any(map(np.any, observed)) else None)
 
 
 def _surroundings(Z: Array) -> list[Array]:

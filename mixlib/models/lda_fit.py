@@ -3,21 +3,23 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from mixlib import em, fit
-from mixlib._data.checks import Array, Seed, as_count, as_weights
+from mixlib import fit
+from mixlib._data.checks import Array, as_count, as_weights, column_names
 from mixlib._data.tables import TooFewRows
 from mixlib.families.multinomial import Multinomial
-from mixlib.fit.columns import Names
-from mixlib.fit.progress import Progress
+from mixlib.fit.search import Problem, search
 from mixlib.fit.summary import Summary
 from mixlib.models.lda import LDA
 from mixlib.models.topics import Topics, as_counts
 from mixlib.table import Table
+
+# The topics and the documents each hold a table with a column for every topic.
+MOST_TOPICS = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,13 +48,37 @@ class TopicFit(fit.Fit[LDA]):
         return Summary(title, facts, ["topic", "share", "likeliest words"], rows, self.notes)
 
 
-def _mixture_counts(X: Array, weights: Array, K: int, rng: np.random.Generator) -> Array:
-    """Return the word counts of each component of a mixture, plus one so that none is ruled out."""
-    template = Multinomial(np.full((K, X.shape[1]), 1 / X.shape[1]))
-    mixture = fit.mixture(
-        X, template, sample_weight=weights, n_starts=8, rng=rng, progress=False, warn=False
-    ).model
-    return (mixture.responsibilities(X) * weights[:, None]).T @ X + 1
+class TopicProblem(Problem[LDA]):
+    """Start from random documents, and once from a mixture that gives each a single topic."""
+
+    def __init__(
+        self, X: Array, weights: Array, K: int, priors: dict[str, Any], options: fit.Options
+    ) -> None:
+        # Documents that hold no evidence stay in the fit, but would mislead the starts.
+        if not (useful := X.any(axis=1) & (weights > 0)).any():
+            raise ValueError(
+                "every document is empty or of weight 0, so there are no topics to learn"
+            )
+        self.X, self.weights, self.K, self.priors = X[useful], weights[useful], K, priors
+        self.data, self.size = [Table(X, weights).blocks(K)], float(weights @ X.sum(axis=1))
+        self.cost, self.rng = 1000 * X.size * K, options.generator
+
+    def fresh(self) -> Iterator[LDA]:
+        """Yield the starts."""
+        for turn in count():
+            with suppress(TooFewRows):
+                if turn == 1:
+                    yield LDA.from_counts(self._mixture_counts(), **self.priors)
+                    continue
+            yield LDA.start(self.X, self.K, rng=self.rng, **self.priors)
+
+    def _mixture_counts(self) -> Array:
+        """Return each component's word counts, plus one so that no word is ruled out."""
+        quiet = {"n_starts": 4, "tol": 1e-5, "rng": self.rng, "progress": False, "warn": False}
+        mixture = fit.mixture(
+            self.X, Multinomial, self.K, sample_weight=self.weights, **quiet
+        ).model
+        return (mixture.responsibilities(self.X) * self.weights[:, None]).T @ self.X + 1
 
 
 def fit_lda(
@@ -61,13 +87,8 @@ def fit_lda(
     *,
     alpha: float | None = None,
     eta: float | None = None,
-    sample_weight: ArrayLike | None = None,
-    n_starts: int = 4,
     tol: float = 1e-5,
-    max_iter: int = 2000,
-    rng: Seed = None,
-    progress: bool = True,
-    warn: bool = True,
+    **options: Any,
 ) -> TopicFit:
     """Fit latent Dirichlet allocation from several starts, and keep the highest bound.
 
@@ -77,18 +98,13 @@ def fit_lda(
         How often each of D words occurs in each of N documents, as a dense table. Empty
         documents and words that never occur are allowed. Column names become the vocabulary.
     n_topics : int
+        At most 2,000.
     alpha, eta : float, optional
         The concentrations of the priors over a document's proportions and over a topic's words.
         Both are 1 / `n_topics` by default.
-    sample_weight : array_like of shape (N,), optional
-        A document of weight 2 counts as that document twice.
-    n_starts : int
-        The second start is a mixture of multinomials, which suits documents that keep to one
-        topic. The others are made by :meth:`mixlib.models.lda.LDA.start`.
-    tol : float
-        A run ends when a step gains no more than this for each word of the corpus.
-    max_iter, rng, progress, warn
-        As for :func:`mixlib.fit.gaussian_mixture`.
+    tol, options
+        See :class:`mixlib.fit.Options`. There are four starts by default. The second is a mixture
+        of multinomials, which suits documents that keep to one topic. No count is an outlier.
 
     Returns
     -------
@@ -100,31 +116,19 @@ def fit_lda(
     >>> sorted(found.top_words(2))
     [[0, 1], [3, 2]]
     """
-    counts, rng = as_counts(X), np.random.default_rng(rng)
-    N = len(counts)
-    weights = as_weights(np.ones(N) if sample_weight is None else sample_weight, N)
-    # Documents that hold no evidence stay in the fit, but would mislead the search for starts.
-    if not (useful := counts.any(axis=1) & (weights > 0)).any():
-        raise ValueError("every document is empty or of weight 0, so there are no topics to learn")
-
-    def starts() -> Iterator[LDA]:
-        for i in range(as_count(n_starts, "n_starts")):
-            if i == 1:
-                with suppress(TooFewRows):
-                    by_component = _mixture_counts(counts[useful], weights[useful], n_topics, rng)
-                    yield LDA.from_counts(by_component, alpha, eta)
-                    continue
-            yield LDA.start(counts[useful], n_topics, alpha=alpha, eta=eta, rng=rng)
-
-    table, min_gain = Table(counts, weights), tol * float(weights @ counts.sum(axis=1))
-    with Progress(progress) as on_step:
-        runs = (
-            em.run(start, table, min_gain=min_gain, max_iter=max_iter, on_step=on_step)
-            for start in starts()
-        )
-        best = max(runs, key=lambda run: run.objective)
-    columns = Names.of(X, counts.shape[1]).labels
+    chosen, counts = fit.Options(tol=tol, **options), as_counts(X)
+    if (K := as_count(n_topics, "n_topics")) > MOST_TOPICS:
+        raise ValueError(f"n_topics may be at most {MOST_TOPICS:,}, not {K:,}")
+    chosen.require_start(LDA)
+    if chosen.start is not None:
+        chosen.start.split(X)
+        if chosen.start.topics.n_topics != K:
+            raise ValueError(f"start must have {K} topic(s), not {chosen.start.topics.n_topics}")
+    N, D = counts.shape
+    weights = np.ones(N) if chosen.sample_weight is None else as_weights(chosen.sample_weight, N)
+    best = search(TopicProblem(counts, weights, K, {"alpha": alpha, "eta": eta}, chosen), chosen)
+    columns = column_names(X) or tuple(range(D))
     if hasattr(X, "columns"):
         topics = replace(best.model.topics, vocabulary=columns)
         best = replace(best, model=replace(best.model, topics=topics))
-    return TopicFit(**vars(best), columns=columns).warned(warn)
+    return TopicFit(**vars(best), columns=columns).warned(chosen.warn)

@@ -1,33 +1,29 @@
 """The plot of a :class:`mixlib.fit.Selection`."""
 
-from itertools import cycle
+from itertools import chain, cycle
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from mixlib.fit.gaussians import COVARIANCE_TYPES
-from mixlib.fit.selection import CRITERIA, Selection
 from mixlib.plot.language import tr
 from mixlib.plot.style import COLOURS, INK, subplots
 
 KOREAN = {"full": "완전", "tied": "공통", "diag": "대각", "spherical": "구형"}
 
 
-def draw_selection(selection: Selection, ax: Axes | None = None) -> Axes:
+def draw_selection(
+    lines: dict[str, list[tuple[int, float]]], label: str, ax: Axes | None = None
+) -> Axes:
     """Draw the score against K, and ring the winner. A collapsed fit leaves a gap in its line."""
     ax = ax or subplots()[1]
-    for kind, colour, marker in zip(COVARIANCE_TYPES, cycle(COLOURS), "os^D", strict=False):
-        own = [each for each in selection.candidates if each.covariance_type == kind]
-        if points := sorted((each.n_components, each.score) for each in own):
+    for kind, colour, marker in zip(lines, cycle(COLOURS), "os^D", strict=False):
+        if points := sorted(lines[kind]):
             sizes, scores = np.array(points).T
             scores[np.isinf(scores)] = np.nan
             ax.plot(sizes, scores, color=colour, marker=marker, label=tr(kind, KOREAN[kind]))
-    winner = selection.candidates[0]
-    ax.scatter(
-        winner.n_components, winner.score, s=220, facecolors="none", edgecolors=INK, zorder=3
-    )
-    label = CRITERIA[selection.criterion]
+    winner = min(chain(*lines.values()), key=lambda point: point[1])
+    ax.scatter(*winner, s=220, facecolors="none", edgecolors=INK, zorder=3)
     ax.set_xlabel(tr("Number of components", "성분의 수"))
     ax.set_ylabel(
         tr(f"{label} (lower is better)", f"{label.replace('held-out', '검증')} (낮을수록 좋음)")

@@ -6,12 +6,12 @@ from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
 from mixlib import Mixture, SingularCovariance, datasets, em, fit
+from mixlib.families.dispersion import log_rising
 from mixlib.families.exponential import Exponential
 from mixlib.families.log_normal import LogNormal
 from mixlib.families.negative_binomial import NegativeBinomial
 from mixlib.families.poisson import Poisson
 from mixlib.families.student_t import StudentT
-from mixlib.families.tails import log_rising
 
 
 def m_step(family, x):
@@ -125,6 +125,7 @@ def test_a_small_distant_group_is_kept():
     assert_allclose(found.model.weights * 103, [100, 3])
 
 
-def test_data_on_which_every_run_collapses_get_an_error():
-    with pytest.raises(ValueError, match="collapsed from every start"):
-        fit.mixture([1.0] * 20 + [2.0] * 20, LogNormal([1, 1]), n_starts=4, rng=0)
+def test_data_on_which_every_run_collapses_are_fitted_under_a_floor():
+    with pytest.warns(fit.FitWarning, match="collapsed onto the point"):
+        found = fit.mixture([1.0] * 20 + [2.0] * 20, LogNormal, 2, n_starts=4, rng=0)
+    assert list(found.predict([1, 2])) == [0, 1] and found.bic == np.inf

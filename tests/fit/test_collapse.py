@@ -18,7 +18,8 @@ def assert_usable(fitted, X):
     assert np.isfinite(fitted.model.log_density(X)).all()
     assert np.isfinite(fitted.model.sample(5)[0]).all()
     assert np.diff(fitted.history).min() > -1e-6
-    assert fitted.log_likelihood == pytest.approx(fitted.model.log_likelihood(X))
+    fitted_rows = np.delete(X, fitted.outliers, axis=0)
+    assert fitted.log_likelihood == pytest.approx(fitted.model.log_likelihood(fitted_rows))
 
 
 def assert_exact(fitted, *groups):
@@ -84,7 +85,7 @@ def test_awkward_data_give_usable_fits(X, change, kind):
     data = AWKWARD[change](X)
     fitted = fit.gaussian_mixture(data, 3, kind, warn=False, n_starts=8, rng=0)
     assert_usable(fitted, data)
-    assert (fitted.model.components.floor is None) or fitted.collapses
+    assert fitted.model.components.floor is None or fitted.notes
 
 
 @pytest.mark.parametrize("scale", [1, 1e-6, 1e8])
@@ -92,7 +93,7 @@ def test_a_start_that_collapses_is_constrained_whatever_the_units(X, scale):
     data = scale * np.vstack([X, [[1000, -1000]]])
     start = Mixture([0.4, 0.4, 0.2], Gaussian(data[[0, 100, 200]], [scale**2 * np.eye(2)] * 3))
     with pytest.warns(fit.FitWarning, match="component 2 collapsed onto the point"):
-        fitted = fit.gaussian_mixture(data, 3, start=start)
+        fitted = fit.gaussian_mixture(data, 3, start=start, keep_outliers=True)
     covariances = fitted.model.components.covariances / scale**2
     assert_allclose(covariances[0], np.cov(X[:100].T, bias=True), rtol=1e-3)
     gaps = np.quantile(np.diff(np.sort(data / scale, axis=0), axis=0), 0.5, axis=0, method="lower")
@@ -129,8 +130,7 @@ def test_columns_collinear_up_to_rounding_are_named(X, blur):
 def test_a_column_that_varies_in_one_rare_row_is_not_constant():
     X = np.column_stack([np.random.default_rng(0).normal(size=50_000), np.zeros(50_000)])
     X[123, 1] = 1e-3
-    with pytest.warns(fit.FitWarning, match="the value 0.001 in column 1 alone"):
-        covariance = fit.gaussian_mixture(X, 1, rng=0).model.components.covariances[0]
+    covariance = fit.gaussian_mixture(X, 1, rng=0).model.components.covariances[0]
     assert_allclose(covariance, np.cov(X.T, bias=True), rtol=1e-8)
 
 
@@ -138,9 +138,10 @@ def test_fewer_rows_than_columns():
     X = np.random.default_rng(0).normal(np.repeat([[0], [3]], 10, axis=0), size=(20, 500))
     with pytest.raises(ValueError, match="more rows than columns"):
         fit.gaussian_mixture(X, 2)
-    with pytest.warns(fit.FitWarning) as caught:
-        assert fit.gaussian_mixture(X[:, :30], 2, **QUICK).bic == np.inf
-    assert "20 distinct row(s) and 30 column(s)" in str(caught[0].message)
+    with pytest.warns(fit.FitWarning, match="10 distinct rows, too few for 30 columns"):
+        constrained = fit.gaussian_mixture(X[:, :30], 2, **QUICK)
+    assert constrained.bic == np.inf
+    assert list(constrained.predict(X[:, :30])) == [0] * 10 + [1] * 10
     assert list(fit.gaussian_mixture(X, 2, "diag", **QUICK).predict(X)) == [0] * 10 + [1] * 10
 
 

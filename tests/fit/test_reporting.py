@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from mixlib import KMeans, fit, labs
+from mixlib.families import Binomial, StudentT
 from mixlib.fit import progress
 
 
@@ -44,7 +45,17 @@ def test_only_a_long_fit_shows_progress(X, monkeypatch, capsys, quiet, wanted, s
         (lambda X: fit.gaussian_mixture(X, 2, tol=-1), "tol"),
         (lambda X: fit.gaussian_mixture(X, 2, n_starts=0), "n_starts"),
         (lambda X: fit.gaussian_mixture(X, 3, start=labs.two_gaussians()[1]), "3 component"),
-        (lambda X: fit.gaussian_mixture(X, 2, "diag", start=labs.two_gaussians()[1]), "'diag'"),
+        (
+            lambda X: fit.gaussian_mixture(X, 2, "diag", start=labs.two_gaussians()[1]),
+            "DiagonalGaussian",
+        ),
+        (lambda X: fit.mixture(X, StudentT, 2, start=labs.two_gaussians()[1]), "StudentT"),
+        (lambda X: fit.gaussian_mixture(X, 2, start=KMeans(X[:2])), "must be a Mixture"),
+        (lambda X: fit.kmeans(X, 2, start=labs.two_gaussians()[1]), "must be a KMeans"),
+        (lambda X: fit.mixture(X, [StudentT(X[:1]), StudentT(X[:1])]), "one family"),
+        (lambda X: fit.mixture(X, StudentT), "number of components"),
+        (lambda X: fit.mixture(X, StudentT(X[:2]), 3), "has 2 component"),
+        (lambda X: fit.mixture(X > 0, Binomial, 2), "trials"),
         (lambda X: fit.bernoulli_mixture(X, 2), "binary"),
         (lambda X: fit.kmeans(X, 201), "distinct rows"),
         (lambda X: fit.kmeans(X, 2, start=KMeans([0, 1])), "shape"),

@@ -14,7 +14,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from mixlib import Gaussian, KMeans, Mixture, dissimilarities, fit
-from mixlib._data.storage import load, save
+from mixlib._data.storage import save
 from mixlib.families.binomial import Binomial
 from mixlib.families.categorical import Categorical
 from mixlib.families.exponential import Exponential
@@ -23,6 +23,7 @@ from mixlib.families.multinomial import Multinomial
 from mixlib.families.negative_binomial import NegativeBinomial
 from mixlib.families.poisson import Poisson
 from mixlib.families.student_t import StudentT
+from mixlib.fit import load
 from mixlib.models.hidden_markov import sticky_prior
 from mixlib.models.hidden_markov_fit import fit_hidden_markov
 from mixlib.models.lda_fit import fit_lda

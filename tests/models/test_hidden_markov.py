@@ -209,12 +209,12 @@ def test_what_no_reachable_state_can_emit_is_refused(family, X):
         (lambda: Sequences([[1], []]), "sequence 1 is empty"),
         (lambda: Sequences([np.ones((3, 2)), np.ones(3)]), "numbers of features"),
         (lambda: em.run(truth("poisson"), [1, 2.5]), "counts"),
-        (lambda: fit_hidden_markov([1, 2, 3], 10**9), "distinct rows"),
-        (lambda: fit_hidden_markov([[0, 1], [1, 1], [2, 1]], 1), "other columns: column 1"),
+        (lambda: fit_hidden_markov([1, 2, 3], 10**9), "at most 3 states"),
+        (lambda: fit_hidden_markov(Sequences([[0], [1], [5], [6]]), 2), "single step"),
         (lambda: Sequences(np.ones((60, 2))), "a table is ambiguous"),
         (lambda: replace(TWO, components=Mixture([0.5, 0.5], TWO.components)), "must be a family"),
         (lambda: fit_hidden_markov([0.5, 1, 2], Poisson([1, 1])), "counts"),
-        (lambda: fit_hidden_markov([0, 1] * 20, 2), "collapsed"),
+        (lambda: fit_hidden_markov([1, 2, 3], 2, sample_weight=[1, 1, 2]), "no sample_weight"),
     ],
 )
 def test_bad_input(call, message):
@@ -242,10 +242,11 @@ def test_the_default_fit_takes_several_sequences_and_a_prior():
     assert_allclose(found.log_likelihood, found.model.log_likelihood(data))
 
 
-def test_the_default_fit_does_not_rest_on_the_geysers_coded_durations():
+def test_the_geysers_coded_durations_get_a_state_only_if_one_is_spare():
     durations = datasets.load("geyser").column("duration")
-    found = fit_hidden_markov(durations, 3, n_starts=5, tol=1e-6, rng=0)
-    assert found.model.components.covariances.min() > 1e-3
+    assert fit_hidden_markov(durations, 2, rng=0).model.components.covariances.min() > 1e-3
+    found = fit_hidden_markov(durations, 3, rng=0, warn=False)
+    assert "block of equal values, at the point (4), which has weight 53" in found.notes[0]
 
 
 def test_the_default_fit_finds_lasting_states_that_differ_only_in_spread():

@@ -1,6 +1,6 @@
 """Varied ways to label the rows, each of which becomes a start for EM."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, cycle, islice
 
 import numpy as np
@@ -12,22 +12,22 @@ from mixlib.kmeans import KMeans
 from mixlib.table import Table
 
 KMEANS_STEPS = 4
+# A dense spot is sought around this many rows, as a ball that holds this many of their neighbours.
+MOST_PROBES, NEIGHBOURS = 300, 8
 
 
-def standardised(X: Array, weights: Array) -> Array:
-    """Return the rows with unit variance in each column that varies."""
+def views(X: Array, weights: Array) -> list[Array]:
+    """Return the rows standardised, as they are, and if they are many enough, whitened."""
     centred = X - np.average(X, axis=0, weights=weights)
     spreads = np.sqrt(np.average(centred**2, axis=0, weights=weights))
-    return np.divide(centred, spreads, out=np.zeros_like(X), where=np.ptp(X, axis=0) > 0)
-
-
-def whitened(X: Array, weights: Array) -> Array:
-    """Return the rows with unit variance in every direction that varies."""
-    Z = standardised(X, weights)
-    root_weights = np.sqrt(weights / weights.sum())[:, None]
-    _, spreads, axes = np.linalg.svd(Z * root_weights, full_matrices=False)
-    varies = spreads > 1e-9
-    return Z @ axes[varies].T / spreads[varies] if varies.any() else Z
+    Z = np.divide(centred, spreads, out=np.zeros_like(X), where=np.ptp(X, axis=0) > 0)
+    if X.shape[1] == 1 or not Z.any():
+        return [Z]
+    if len(X) < 10 * X.shape[1]:
+        return [Z, centred]
+    variances, axes = np.linalg.eigh((Z.T * weights) @ Z / weights.sum())
+    varies = variances > 1e-12
+    return [Z, centred, Z @ axes[:, varies] / np.sqrt(variances[varies])]
 
 
 def fresh(
@@ -38,14 +38,15 @@ def fresh(
     K-means finds round, even groups. Labelling by the nearest of a few random rows is cruder,
     and for that reason reaches optima that K-means never leads to.
     """
-    recipes = [(2 + int(2 * np.log(K)), KMEANS_STEPS), (0, 0), (1, 0), (0, KMEANS_STEPS)]
+    trials = 2 + int(2 * np.log(K))
+    recipes = [(trials, KMEANS_STEPS), (0, 0), (1, 0), (0, KMEANS_STEPS)]
     for turn in count():
         Z = views[turn % len(views)]
         trials, n_steps = recipes[turn // len(views) % len(recipes)]
         if trials:
             seeds = _far_apart(Z, weights, K, trials, rng)
         else:
-            seeds = rng.choice(len(Z), K, replace=False, p=weights / weights.sum())
+            seeds = rng.choice(len(Z), K, replace=len(Z) < K, p=weights / weights.sum())
         yield _cluster(Z, weights, Z[seeds], n_steps)
 
 
@@ -58,31 +59,65 @@ def rearranged(
     component mends that and keeps all that was right, which a fresh start rarely does.
     """
     N, K = scores.shape
+    if K == 1:
+        return
     ranked = np.argsort(-scores, axis=1, kind="stable")[:, :2]
     best, second = np.take_along_axis(scores, ranked, axis=1).T
     # What would be lost if each component's rows fell back on their second choice.
     loss = np.bincount(ranked[:, 0], weights * np.minimum(best - second, 1e300 / N), minlength=K)
     dispensable = np.argsort(loss, kind="stable")
     shortfall = weights * (best.max() - best)
-    for move in cycle(["split", "settle", "shake", "settle"]):
+    spots = _dense_spots(views[0], weights, best, rng)
+    for turn, move in enumerate(cycle(["split", "spot", "split", "shake", "settle"])):
         if move == "shake":  # send some rows to their second choice
             yield np.where(rng.random(N) < rng.uniform(0.1, 0.4), ranked[:, 1], ranked[:, 0])
             continue
-        moved = dispensable[int(K * rng.random() ** 2)]
+        moved = dispensable[int(K * rng.random() ** 2) if turn > 1 else 0]
         labels = np.where(ranked[:, 0] == moved, ranked[:, 1], ranked[:, 0])
+        Z = views[int(rng.integers(len(views)))]
         odds = shortfall if move == "split" and shortfall.any() else weights
         seed = rng.choice(N, p=odds / odds.sum())
-        members = np.flatnonzero(labels == labels[seed])
-        Z = views[int(rng.integers(len(views)))]
         if move == "split":  # take half of a group that fits badly
-            rival = rng.choice(members)
-            taken = members[_cluster(Z[members], weights[members], Z[[seed, rival]], 2) == 0]
+            members = np.flatnonzero(labels == labels[seed])
+            pair = Z[members[_far_apart(Z[members], weights[members], 2, 3, rng)]]
+            taken = members[_cluster(Z[members], weights[members], pair, 3) == 0]
+        elif move == "spot":  # take rows that lie closer together than the model expects
+            taken = next(spots)
         else:  # settle on the neighbours of some row
             least = min(Z.shape[1] + 4, 20)
-            size = int(least * (1 + len(members) / (2 * least)) ** rng.random())
-            taken = np.argsort(squared_distances(Z, Z[[seed]])[:, 0], kind="stable")[:size]
+            size = least * (1 + np.sum(labels == labels[seed]) / (2 * least)) ** rng.random()
+            taken = np.argsort(squared_distances(Z, Z[[seed]])[:, 0], kind="stable")[: int(size)]
         labels[taken] = moved
         yield labels
+
+
+def one_hot(
+    labellings: Iterable[Indices], weights: Array, K: int, rng: np.random.Generator
+) -> Iterator[Array]:
+    """Yield each labelling as (N, K) weights, in which an empty group borrows a random row."""
+    for labels in labellings:
+        shares = np.eye(K)[labels]
+        for k in np.flatnonzero(~shares.any(axis=0)):
+            shares[rng.integers(len(labels)), k] = 0.5
+        yield shares * weights[:, None]
+
+
+def _dense_spots(
+    Z: Array, weights: Array, log_density: Array, rng: np.random.Generator
+) -> Iterator[Indices]:
+    """Yield small sets of neighbours, first those that are densest beside `log_density`."""
+    probes = rng.choice(len(Z), min(len(Z), MOST_PROBES), replace=False, p=weights / weights.sum())
+    n_near = min(NEIGHBOURS, len(Z))
+    distances = squared_distances(Z, Z[probes]).T
+    near = np.argpartition(distances, n_near - 1, axis=1)[:, :n_near]
+    radii = np.take_along_axis(distances, near, axis=1).max(axis=1) + 1e-300
+    excess = np.log(weights[near].sum(axis=1)) - Z.shape[1] / 2 * np.log(radii)
+    used = np.zeros(len(Z), dtype=bool)
+    for spot in near[np.argsort(log_density[probes] - excess, kind="stable")]:
+        if not used[spot].any():
+            used[spot] = True
+            yield spot
+    yield from cycle(near)
 
 
 def _far_apart(Z: Array, weights: Array, K: int, trials: int, rng: np.random.Generator) -> Indices:

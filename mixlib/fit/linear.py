@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike
 
 from mixlib import em
 from mixlib._data.blocks import Whole
-from mixlib._data.checks import as_weights
-from mixlib.fit.columns import Names
+from mixlib._data.checks import as_weights, column_names
+from mixlib.fit.options import Options
 from mixlib.fit.progress import Progress
 from mixlib.fit.results import RegressionFit
-from mixlib.fit.search import as_tolerance
 from mixlib.regression import BayesianRegression, Design, as_problem
 
 
@@ -37,7 +36,7 @@ def regression(
     intercept : bool
         Whether to add an intercept. Its prior is flat, so it uses up one observation.
     sample_weight, tol, max_iter, progress, warn
-        As for :func:`gaussian_mixture`.
+        See :class:`Options`.
 
     Returns
     -------
@@ -63,7 +62,7 @@ def regression(
         run = em.run(
             _best_ratio(design),
             Whole(design),
-            min_gain=as_tolerance(tol) * total,
+            min_gain=Options(tol=tol).tol * total,
             max_iter=max_iter,
             on_step=on_step,
         )
@@ -73,7 +72,7 @@ def regression(
         feature_means=feature_means,
         target_mean=target_mean,
         centre_variance=intercept / (total * run.model.beta),
-        columns=Names.of(features, Phi.shape[1]).labels,
+        columns=column_names(features) or tuple(range(Phi.shape[1])),
     ).warned(warn)
 
 

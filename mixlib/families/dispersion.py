@@ -43,7 +43,9 @@ def log_rising(x: Array | float, a: Array) -> Array:
     return result
 
 
-def best_tail(Q: Callable[[Array], Array], old: Array, unit: Array | float, most: float) -> Array:
+def best_dispersion(
+    Q: Callable[[Array], Array], old: Array, unit: Array | float, most: float
+) -> Array:
     """Return each component's maximiser of Q from 0 to `most`. It is never worse than `old`.
 
     This is Newton's method from `old`, with bisection whenever a step would leave the interval
@@ -56,7 +58,7 @@ def best_tail(Q: Callable[[Array], Array], old: Array, unit: Array | float, most
         Maps candidates of shape (3, K) to their values, with the same shape.
     old : ndarray of shape (K,)
     unit : float or ndarray of shape (K,)
-        A value at which the tail begins to matter.
+        A value at which the dispersion begins to matter.
     most : float
     """
     top = np.log1p(most / unit)

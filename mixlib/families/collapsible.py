@@ -1,0 +1,122 @@
+"""What the families share whose likelihood grows without limit as a component narrows."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from mixlib._data.checks import Array, Mask
+from mixlib._numerics.special import log_gamma
+from mixlib.covariance import variance_ratios
+from mixlib.families.base import Family
+from mixlib.moments import Moments
+
+# A component is thin if, in some direction, it has under this share of the pooled variance.
+THIN = 0.01
+# The same for one with barely the rows that a covariance needs.
+THIN_IF_TINY = 0.04
+# The log-likelihood that a search can gain by picking a few rows that happen to lie together.
+SELECTION_GAIN = 10.0
+# A component at its floor is credited with at most this many times the usual density.
+HIGHEST_PEAK = 100.0
+# How many rows the prior on a covariance is worth. The data choose among these.
+PRIOR_STRENGTHS = 4.0 ** np.arange(-1, 7)
+
+
+class Collapsible(Family):
+    """A family with a variance in every direction, on the scale of its :meth:`view`."""
+
+    floor: Array | None
+
+    @property
+    @abstractmethod
+    def _spreads(self) -> Array:
+        """The covariances (K, D, D), or the variances (K, D) if features are independent."""
+
+    @property
+    def _correlated(self) -> bool:
+        return self._spreads.ndim == 3
+
+    @property
+    def _rows_needed(self) -> int:
+        return self.n_features + 1 if self._correlated else min(self.n_features + 1, 3)
+
+    def redundant(self, constant: Mask, collinear: Mask) -> Mask:
+        """Return the constant columns, and the collinear ones too if features are correlated."""
+        return constant | (collinear & self._correlated)
+
+    def narrowness(self, variances: Array | None = None) -> Array:
+        """Return the largest ratio of `variances` to each component's own, in any direction."""
+        variances = self.floor if variances is None else variances
+        if variances is None:
+            return np.zeros(self.n_components)
+        reference = np.diag(variances) if self._correlated else variances
+        return variance_ratios(reference, self._spreads).max(axis=1)
+
+    def chance_gain(self, weights: Array, counts: Array, distinct: Array) -> Array:
+        """Return what each component could gain by chance, if it is short of rows or thin on few.
+
+        Any D rows lie in some plane, and a search will find a few more near one. So only rows
+        beyond those are evidence of a thin group.
+        """
+        needed = self._rows_needed
+        if not (few := distinct < 2 * needed + 10).any():
+            return super().chance_gain(weights, counts, distinct)
+        ratios = self._pooled_ratios(weights)
+        thin = ratios.max(axis=1) * np.where(distinct < needed + 3, THIN_IF_TINY, THIN) > 1
+        doubtful = (counts < needed - 0.1) | (thin & few)
+        divergence = (1 / ratios - 1 + np.log(ratios)).sum(axis=1) / 2
+        of_width = divergence * counts * np.minimum(1, (needed + 3) / np.maximum(distinct, 1))
+        of_centre = self.n_features / 2 * np.log1p(counts)
+        return np.where(doubtful, of_width + of_centre + SELECTION_GAIN, -np.inf)
+
+    def overfit(self, X: Array, responsibilities: Array) -> float:
+        """Return by how much the likelihood overrates these components, up to a constant.
+
+        With under two rows for each parameter, it can prefer a wrong grouping to the true one.
+        The marginal likelihood of the grouping, which has no parameters to tune, takes its place.
+        """
+        counts = responsibilities.sum(axis=0)
+        if counts.sum() >= 2 * self.n_parameters:
+            weights = counts / counts.sum()
+            peaks = np.log(self._pooled_ratios(weights)).sum(axis=1) / 2
+            of_floor = counts * (peaks - np.log(HIGHEST_PEAK))
+            of_chance = self.chance_gain(weights, counts, counts).clip(max=SELECTION_GAIN)
+            return float(np.where(self.narrowness() > 0.999, of_floor, of_chance).clip(0).sum())
+        groups = Moments.of(self.view(X), responsibilities, diagonal=not self._correlated)
+        fitted = np.sum(responsibilities * self.log_density(X), where=responsibilities > 0)
+        return float(fitted - _log_evidence(groups, 0 if self.floor is None else self.floor))
+
+    def _pooled_ratios(self, weights: Array) -> Array:
+        pooled = np.tensordot(weights, self._spreads, axes=1)
+        return np.maximum(variance_ratios(pooled, self._spreads), 1e-12)
+
+
+def _log_evidence(groups: Moments, floor: Array | int) -> float:
+    """Return the log marginal likelihood of Gaussian groups, less a constant.
+
+    The means have a flat prior. The covariances have an inverse-Wishart prior centred on the
+    pooled variances, and are either separate or all equal, whichever is likelier.
+    """
+    counts, scatter, D = groups.counts, groups.scatter, groups.means.shape[1]
+    squares = scatter.diagonal(0, 1, 2) if scatter.ndim == 3 else scatter
+    pooled = squares.sum(axis=0) / counts.sum() + floor
+    joint = D if scatter.ndim == 3 else 1  # how many features one covariance covers
+
+    def evidence(degrees: Array, scatter: Array, sizes: Array) -> float:
+        relative = 1 / np.sqrt(sizes[:, None] * pooled)
+        if scatter.ndim == 3:
+            seen = np.linalg.eigvalsh(scatter * relative[:, :, None] * relative[:, None, :])
+        else:
+            seen = scatter * relative**2
+        strength, n = PRIOR_STRENGTHS[:, None, None], degrees[:, None]
+        nu = strength + joint + 1
+        halves = (nu - np.arange(D) % joint) / 2
+        terms = log_gamma(halves + n / 2) - log_gamma(halves) + nu / 2 * np.log(strength)
+        terms += n * np.log(relative) - (nu + n) / 2 * np.log(strength + np.maximum(seen, 0))
+        return float((terms - n / 2 * np.log(np.pi)).sum(axis=(1, 2)).max())
+
+    degrees = np.maximum(counts - 1, 0)
+    sizes = ((squares / pooled).mean(axis=1) + 2) / (degrees + 2)
+    separate = evidence(degrees, scatter, sizes)
+    equal = evidence(degrees.sum(keepdims=True), scatter.sum(axis=0, keepdims=True), np.ones(1))
+    return max(separate, equal) - D / 2 * float(np.log(degrees + 1).sum())

@@ -1,0 +1,205 @@
+"""Tell a component that describes a group from one that exploits a few rows, or the rounding.
+
+The likelihood rewards both. Every test here is a count or a ratio, so none depends on units.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mixlib._data.checks import Indices, Mask
+from mixlib._data.tables import TooFewRows
+from mixlib.families import Family
+from mixlib.fit.columns import MOST_NAMED, Columns, named
+from mixlib.fit.sample import Sample
+from mixlib.logspace import log, normalise
+from mixlib.mixture import Mixture
+
+# With no more rows than columns every covariance is singular. Past this it is slow too.
+MOST_UNDETERMINED_COLUMNS = 200
+# A correlation this close to 1 is what rounded copies of a column give.
+NEARLY_COLLINEAR = 1e-7
+
+
+@dataclass(frozen=True)
+class Collapse:
+    """A component that has no sound estimate of its width.
+
+    Attributes
+    ----------
+    component : int
+    onto : str
+        What it rests on, in words.
+    """
+
+    component: int
+    onto: str
+
+    def __str__(self) -> str:
+        return f"component {self.component} collapsed onto {self.onto}"
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """What is known of each of K components, and what to take from the objective.
+
+    Attributes
+    ----------
+    collapsed : ndarray of bool
+        Its width is set by chance, by rounding or by the floor.
+    real : ndarray of bool
+        It is a real group. One with too few rows for a covariance is both real and collapsed.
+    block : ndarray of bool
+        It is a block of equal values.
+    overfit : float
+    """
+
+    collapsed: Mask
+    real: Mask
+    block: Mask
+    overfit: float
+
+
+class Judge:
+    """Judges mixtures of components like `template` on a sample of the data."""
+
+    def __init__(self, sample: Sample, template: Family) -> None:
+        self.sample, self.names = sample, sample.facts["columns"]
+        self.view = template.view(sample.X)
+        self.columns = columns = Columns.of(self.view, sample.weights)
+        N, D = self.view.shape
+        self.correlated = template.redundant(np.zeros(D, bool), np.ones(D, bool)).any()
+        if self.correlated and max(N, MOST_UNDETERMINED_COLUMNS + 1) <= D:
+            raise TooFewRows(
+                f"a covariance matrix needs more rows than columns, but there are {N} distinct "
+                f"row(s) and {D} column(s); use covariance_type='diag'"
+            )
+        self.redundant = template.redundant(columns.constant, columns.collinear)
+        self.kept = np.flatnonzero(~self.redundant | self.redundant.all())
+        several = template.n_components > 1
+        self.blocked = np.flatnonzero([several and blocks.size for blocks in columns.blocks])
+        needs_floor = self.redundant.any() or self.blocked.size
+        has_floor = template.narrowness().any()
+        self.template = template
+        if needs_floor and not has_floor:
+            self.template = template.constrained(columns.floor)
+        # With an sd under half a step of the grid, a density overstates the probability of a value
+        # on it. No component can be blamed where the whole data are as narrow.
+        self.grid = 3 * columns.floor * columns.rounded
+        if self.grid.any():
+            single = template.select(np.zeros(1, np.intp)).constrained(columns.floor / 100)
+            whole = self.informative(single.placed(sample.X, sample.weights[:, None]))
+            self.grid /= max(1, 2 * whole.narrowness(self.grid[self.kept])[0])
+
+    def informative(self, family: Family) -> Family:
+        """Return the components over the columns that are not redundant."""
+        return family.marginal(self.kept) if len(self.kept) < len(self.names) else family
+
+    def __call__(self, mixture: Mixture[Any], whole: bool = False) -> Verdict:
+        """Judge it. With `whole`, allow for the rows of the table that a subsample leaves out."""
+        sample, family, kept = self.sample, self.informative(mixture.components), self.kept
+        X = sample.X[:, kept]
+        weights = sample.weights / (min(1.0, sample.unit) if whole else sample.unit)
+        log_joint = log(mixture.weights) + family.log_density(X)
+        responsibilities, log_density = normalise(log_joint)
+        distinct, weighted = responsibilities.sum(axis=0), responsibilities * weights[:, None]
+        counts = np.maximum(weighted.sum(axis=0), distinct)
+        if whole and not sample.complete:
+            distinct = np.maximum(distinct, mixture.weights * sample.table.shape[0])
+
+        spurious = np.zeros(len(counts), dtype=bool)
+        chance = family.chance_gain(mixture.weights, counts, distinct)
+        for k in np.flatnonzero(np.isfinite(chance) & (mixture.weights < 1)):
+            without = normalise(np.delete(log_joint, k, axis=1))[1] - np.log1p(-mixture.weights[k])
+            spurious[k] = weights @ (log_density - without) < chance[k]
+
+        floor, block = self.columns.floor, np.zeros_like(spurious)
+        constrained = mixture.components.narrowness().any()
+        at_floor = constrained & (family.narrowness(floor[kept]) > 0.999)
+        narrow = self.blocked.size and family.narrowness(3 * floor[kept]).max() > 1
+        for i in self.blocked if narrow else []:
+            on_block = np.isin(self.view[:, i], self.columns.blocks[i]) @ weighted > counts / 2
+            block |= on_block & (family.narrowness(3 * floor[i] * (kept == i)) > 1)
+        coarse = self.grid.any() and family.narrowness(self.grid[kept]) > 1
+        short_of_rows = (distinct > 2.9) & (distinct < len(kept) + 2) & ~spurious
+        collapsed = (spurious | at_floor | coarse) & ~(block & (counts > len(kept)))
+        overfit = sample.unit * family.overfit(X, weighted)
+        return Verdict(collapsed, ~collapsed | short_of_rows, block & ~collapsed, overfit)
+
+    def report(self, mixture: Mixture[Any]) -> tuple[tuple[Collapse, ...], list[str]]:
+        """Return the collapses of a finished fit, and all that its user must be told of it."""
+        verdict, labels = self(mixture, whole=True), mixture.predict(self.sample.X)
+        notes = self._redundancy() + self._near_collinearity(labels)
+        if (blocks := np.flatnonzero(verdict.block)).size:
+            more = f", and so are components {blocks[1:].tolist()}" * (len(blocks) > 1)
+            notes.append(
+                f"component {blocks[0]} is a block of equal values, at "
+                f"{self._rows(labels == blocks[0])}{more}; the spacing of the data stands in for "
+                "the width of such a block, and the log-likelihood depends on it"
+            )
+        collapses = tuple(
+            Collapse(k, self._rows(labels == k)) for k in np.flatnonzero(verdict.collapsed).tolist()
+        )
+        if collapses:
+            notes.append(
+                f"{'; '.join(map(str, collapses[:MOST_NAMED]))}; the log-likelihood is inflated. "
+                "Try fewer components or a simpler covariance type"
+            )
+        return collapses, notes
+
+    def released(self, model: Any) -> Any:
+        """Return the model without its floor, if that holds up no component."""
+        family = model.components
+        unused = family.narrowness().max() < 0.999
+        return replace(model, components=family.constrained(None)) if unused else model
+
+    def _redundancy(self) -> list[str]:
+        notes = []
+        if (constant := np.flatnonzero(self.redundant & self.columns.constant)).size:
+            notes.append(
+                f"the data are constant in {named(self.names, constant)}; the variance there is "
+                "fixed so as to add nothing to the log-likelihood"
+            )
+        if (collinear := np.flatnonzero(self.redundant & ~self.columns.constant)).size:
+            Z = (self.view - self.view.mean(axis=0)) / np.maximum(self.view.std(axis=0), 1e-300)
+            slopes = np.linalg.lstsq(Z[:, self.kept], Z[:, collinear])[0]
+            sources = self.kept[(np.abs(slopes) > 1e-5).any(axis=1)]
+            notes.append(
+                f"collinear columns: {named(self.names, collinear)} can be computed from "
+                f"{named(self.names, sources)}; the log-likelihood includes an arbitrary constant "
+                "for them, so drop them before you report it"
+            )
+        return notes
+
+    def _near_collinearity(self, labels: Indices) -> list[str]:
+        """Name columns that agree up to rounding within the components."""
+        gaps = self.view[:, self.kept].copy()
+        for k in np.unique(labels):
+            gaps[labels == k] -= gaps[labels == k].mean(axis=0)
+        lengths = np.linalg.norm(gaps, axis=0)
+        if not self.correlated or len(gaps) < 2 * gaps.shape[1] + labels.max() or not lengths.all():
+            return []
+        variances, axes = np.linalg.eigh(gaps.T @ gaps / np.outer(lengths, lengths))
+        involved = named(self.names, self.kept[np.abs(axes[:, 0]) > 1e-3])
+        note = f"{involved} are nearly collinear, which inflates the log-likelihood"
+        return [note] if variances[0] < NEARLY_COLLINEAR else []
+
+    def _rows(self, chosen: Mask) -> str:
+        """Say in words what these rows of the sample have in common."""
+        X, weights = self.sample.X[chosen], self.sample.weights[chosen]
+        if len(X) == 0:
+            return "almost no rows"
+        if weights.max() > 0.9 * weights.sum():
+            point = ", ".join(f"{value:.6g}" for value in X[weights.argmax(), :MOST_NAMED])
+            more = ", ..." * (X.shape[1] > MOST_NAMED)
+            return f"the point ({point}{more}), which has weight {weights.max():.6g} in the data"
+        typical = np.median(X, axis=0)
+        shared = np.flatnonzero((weights @ (typical == X) > 0.9 * weights.sum()) & ~self.redundant)
+        if shared.size:
+            values = ", ".join(f"{value:.6g}" for value in typical[shared[:MOST_NAMED]])
+            return f"{len(X)} distinct rows with {values} in {named(self.names, shared)}"
+        if len(X) <= X.shape[1]:
+            return f"{len(X)} distinct rows, too few for {X.shape[1]} columns"
+        where = "one value" if X.shape[1] == 1 else "one point, line or plane"
+        return f"{len(X)} distinct rows that lie close to {where}"
