@@ -18,7 +18,7 @@ T = TypeVar("T")
 # and enough that threads spend their time in NumPy and not waiting for the GIL.
 BLOCK_NUMBERS = 2**18
 FEWEST_BLOCK_ROWS = 256
-# Data of more than two blocks are cut into this many parts, for threads to share.
+# Data of more than one block are cut into this many parts, for threads to share.
 PARTS = 8
 
 
