@@ -122,7 +122,7 @@ class Judge:
             on_block = np.isin(self.view[:, i], self.columns.blocks[i]) @ weighted > counts / 2
             block |= on_block & (family.narrowness(3 * floor[i] * (kept == i)) > 1)
         coarse = self.grid.any() and family.narrowness(self.grid[kept]) > 1
-        short_of_rows = (distinct > 2.9) & (distinct < len(kept) + 2) & ~spurious
+        short_of_rows = (distinct > 2.9) & (distinct < 1.2 * len(kept)) & ~spurious
         collapsed = (spurious | at_floor | coarse) & ~(block & (counts > len(kept)))
         overfit = sample.unit * family.overfit(X, weighted)
         return Verdict(collapsed, ~collapsed | short_of_rows, block & ~collapsed, overfit)
