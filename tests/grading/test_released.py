@@ -1,7 +1,7 @@
 """What a released version stored must open whole in this one.
 
 `released/<version>.tar.xz` was written by that version, and is never rewritten. It holds a right
-answer to each assignment (`submissions`), and two made-up students' work (`class`) with its
+answer to one or more assignments (`submissions`), and two made-up students' work (`class`) with its
 grading folder (`graded`), in which one proof was marked.
 """
 
