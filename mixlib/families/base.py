@@ -98,7 +98,10 @@ class Family(ABC):
     def blank(cls, n_components: int, largest: Array) -> Self:
         """Return K components to be fitted to data with these largest values in its D columns."""
         shape = n_components, len(largest)
-        return cls(np.full(shape, 1 / shape[1]))  # type: ignore[call-arg]
+        try:
+            return cls(np.full(shape, 1 / shape[1]))  # type: ignore[call-arg]
+        except TypeError as error:
+            raise ValueError(f"pass K components of this family as a template: {error}") from None
 
     @property
     def kind(self) -> str:

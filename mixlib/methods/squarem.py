@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from mixlib import em
 from mixlib._data.blocks import Blocks
-from mixlib.covariance import SingularCovariance
 from mixlib.methods.parameters import difference, from_vector, to_vector
 from mixlib.mixture import F, Mixture
 from mixlib.table import Table
@@ -91,11 +90,11 @@ def _try_leap(
 ) -> Generator[em.Step[Mixture[F]], None, em.Step[Mixture[F]] | None]:
     """Settle a leap with one step, and return the next unless its objective is below `held`."""
     # Judging the settled point, not the leap, also keeps to any constraint in the M step.
-    with suppress(SingularCovariance):
-        trial = em.steps(leap, blocks)
-        next(trial)
+    with suppress(ValueError):  # it may have left the parameter space, or led to a singularity
+        with np.errstate(all="ignore"):
+            settled = _step(leap, blocks).after
         yield held
-        if (landing := next(trial)).objective >= held.objective - slack:
+        if (landing := _step(settled, blocks)).objective >= held.objective - slack:
             return landing
     yield held
     return None

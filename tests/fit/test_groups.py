@@ -8,7 +8,7 @@ from hmmlearn.hmm import CategoricalHMM
 from numpy.testing import assert_allclose
 from sklearn.metrics import adjusted_rand_score
 
-from mixlib import Gaussian, Mixture, em, families, fit
+from mixlib import Family, Gaussian, Mixture, em, families, fit
 from mixlib.bayes.normal_wishart import NormalInverseWishart
 from mixlib.families import Categorical, Exponential, LogNormal, Poisson, StudentT, collapsible
 from mixlib.models.hidden_markov import HiddenMarkov
@@ -131,6 +131,26 @@ class Mistaken(Poisson):
 
     def maximise(self, statistics):
         return Mistaken(1.05 * super().maximise(statistics).means)
+
+
+@dataclass(frozen=True, eq=False)
+class Unchecked(Family):
+    """Exponential times, with nothing to stop a leap to a negative mean."""
+
+    means: np.ndarray
+    n_parameters = property(lambda self: self.means.size)
+    summarise, sample = Exponential.summarise, Exponential.sample
+    log_density = Exponential.log_density
+
+    def maximise(self, statistics):
+        return Unchecked(statistics[1] / statistics[0])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_family_with_only_the_required_members_is_fitted():
+    x = np.random.default_rng(0).exponential(np.repeat([0.01, 1, 3], 150))
+    ours, theirs = (fit.mixture(x, family, 3, rng=0) for family in (Unchecked, Exponential))
+    assert ours.log_likelihood == pytest.approx(theirs.log_likelihood, abs=1e-3)
 
 
 def test_an_m_step_that_lowers_the_objective_is_an_error():

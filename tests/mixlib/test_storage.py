@@ -3,10 +3,12 @@
 import json
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import zlib
 from dataclasses import dataclass, fields, is_dataclass, make_dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -225,3 +227,19 @@ def test_contents_that_are_no_fit(contents, cause, path):
     write(path, contents)
     with pytest.raises(ValueError, match=cause):
         load(path)
+
+
+VERSION_1 = Path(__file__).with_name("saved-fits-1.zip")
+
+
+@pytest.mark.parametrize("kind", [*FITS, "topics", "selection"])
+def test_a_file_of_version_1_still_opens(kind, tmp_path):
+    """The archive was written when the format was new, and is never rewritten."""
+    shutil.unpack_archive(VERSION_1, tmp_path)
+    then = json.loads((tmp_path / "expected.json").read_text())[kind]
+    loaded = load(tmp_path / kind)
+    result = loaded.best if kind == "selection" else loaded
+    assert [result.objective, result.outliers.tolist()] == then["facts"]
+    ask = result.topics.proportions if kind == "topics" else result.predict
+    np.testing.assert_allclose(ask(np.array(then["data"])), then["answers"], rtol=1e-9)
+    assert repr(loaded)
