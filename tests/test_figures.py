@@ -17,11 +17,11 @@ from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
 
 from mixbook.cli import main
+from mixbook.figures.animation import iterations_shown
+from mixbook.figures.catalogue import FIGURES
+from mixbook.figures.own_data import MAX_COMPONENTS, from_data
 from mixbook.measurements import read_columns
 from mixlib import datasets, plot
-from mixlib.plot.figures.animation import iterations_shown
-from mixlib.plot.figures.catalogue import FIGURES
-from mixlib.plot.figures.example import MAX_COMPONENTS, from_data
 
 NUMBERS = [f"7.{n}" for n in range(1, 9)]
 

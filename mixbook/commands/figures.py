@@ -9,11 +9,12 @@ import matplotlib
 import matplotlib.pyplot as plt
 
 from mixbook.course import LANGUAGES, CourseError
+from mixbook.figures.animation import save_gif
+from mixbook.figures.catalogue import FIGURES, Entry
+from mixbook.figures.own_data import MAX_COMPONENTS, from_data
 from mixbook.numerals import MARKS
 from mixlib import SingularCovariance, datasets, plot
-from mixlib.plot.figures.animation import save_gif
-from mixlib.plot.figures.catalogue import FIGURES, Entry
-from mixlib.plot.figures.example import MAX_COMPONENTS, Example, faithful_names, from_data
+from mixlib.plot.figures.example import Example, faithful_names
 from mixlib.plot.style import STYLES
 
 # Without the date that matplotlib would stamp on them, two runs give identical files.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from matplotlib.figure import Figure
 
-from mixlib.plot.figures.animation import frames_7_1, frames_7_5
+from mixbook.figures.animation import frames_7_1, frames_7_5
 from mixlib.plot.figures.example import Example
 from mixlib.plot.figures.gaussian_mixtures import figure_7_2, figure_7_3, figure_7_4, figure_7_5
 from mixlib.plot.figures.general_em import figure_7_6, figure_7_7, figure_7_8

@@ -1,0 +1,1 @@
+"""What only ``mixbook figures`` needs. The figures themselves are in `mixlib.plot.figures`."""
