@@ -143,9 +143,7 @@ class Mixture(Generic[F]):
 
     def split(self, data: ArrayLike | Table) -> Blocks:
         """Check the data and cut it anywhere: each row has a latent label of its own."""
-        blocks = split_rows(data, self.n_components, self.n_features)
-        blocks.total(lambda rows: self.components.check_support(rows.X) or ())
-        return blocks
+        return split_rows(data, self.n_components, self.n_features, self.components.check_support)
 
     def infer(self, rows: Rows) -> tuple[Array, float]:
         """Return the responsibilities and the log-likelihood of a block."""

@@ -30,5 +30,4 @@ class Whole(Blocks):
     block: Any
 
     def total(self, function: Callable[[Any], T]) -> T:
-        """Apply `function` to the only block."""
         return function(self.block)

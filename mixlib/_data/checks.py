@@ -107,6 +107,13 @@ def as_columns(columns: int | Sequence[int], n_features: int) -> Indices:
     return chosen.astype(np.intp)
 
 
+def require(allowed: Mask, X: Array, needs: str) -> None:
+    """Raise ValueError, naming the first offending value, unless every value is allowed."""
+    if not allowed.all():
+        row, column = np.argwhere(~allowed)[0]
+        raise ValueError(f"{needs}, but column {column} contains {X[row, column]:.12g}")
+
+
 def _header(table: Any) -> tuple[Any, ...]:
     given = getattr(table, "columns", None)
     return tuple(given) if isinstance(given, Iterable) else ()

@@ -50,11 +50,9 @@ class DaskTable(Table):
         return self._array.map_blocks(predict, drop_axis=1, meta=np.empty(0, np.intp))
 
     def weighted(self, weights: Array) -> Table:
-        """Return the same rows with these weights."""
         return DaskTable(self._array, weights)
 
     def columns(self, chosen: Indices) -> Table:
-        """Return the table with only these columns."""
         return DaskTable(self._array[:, chosen], self._weights)
 
 

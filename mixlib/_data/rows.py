@@ -73,7 +73,6 @@ class RowBlocks(Blocks):
     size: int
 
     def total(self, function: Callable[[Rows], T]) -> T:
-        """Apply `function` to every block and merge the results in order."""
 
         def total_of(part: Rows) -> T:
             return reduce(merge, map(function, part.cut(self.size)))

@@ -1,5 +1,6 @@
 """Take any data as a table, and check that it has enough distinct rows for a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,13 +26,21 @@ def as_table(data: Any, sample_weight: ArrayLike | None = None) -> Table:
     return Table(data, sample_weight)
 
 
-def split_rows(data: ArrayLike | Table, n_components: int, n_features: int) -> Blocks:
-    """Check that a model of this size can be fitted to `data`, and cut it into blocks."""
+def cut_rows(data: Any, K: int, D: int, check: Callable[[Array], None] | None = None) -> Blocks:
+    """Cut `data` into blocks for K components over D features, and `check` the rows of each."""
     table = as_table(data)
-    if table.shape[1] != n_features:
-        raise ValueError(f"X has shape {table.shape}, but the model has {n_features} feature(s)")
-    blocks = table.blocks(n_components)
-    require_distinct(blocks.total(lambda rows: DistinctRows.of(rows, n_components)))
+    if table.shape[1] != D:
+        raise ValueError(f"X has shape {table.shape}, but the model has {D} feature(s)")
+    blocks = table.blocks(K)
+    if check is not None:
+        blocks.total(lambda rows: check(rows.X) or ())
+    return blocks
+
+
+def split_rows(data: Any, K: int, D: int, check: Callable[[Array], None] | None = None) -> Blocks:
+    """Return :func:`cut_rows`, provided that there is a distinct row for every component."""
+    blocks = cut_rows(data, K, D, check)
+    require_distinct(blocks.total(lambda rows: DistinctRows.of(rows, K)))
     return blocks
 
 

@@ -1,14 +1,14 @@
 """What the Bayesian methods need of a prior over a family's parameters."""
 
 from abc import ABC, abstractmethod
-from dataclasses import fields, replace
+from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mixlib._data.checks import Array, Indices, as_numbers
-from mixlib.families.base import Family
+from mixlib.families.base import Family, own_fields, select_components
 
 F = TypeVar("F", bound=Family)
 
@@ -17,13 +17,15 @@ class Conjugate(ABC, Generic[F]):
     """Independent distributions over the parameters of K components.
 
     The same class describes the prior and the posterior. Like a family, it is a frozen
-    dataclass whose positional fields hold one entry for each component.
+    dataclass whose positional fields hold one entry for each component. The first has shape
+    (K, D, ...).
     """
 
-    @property
-    @abstractmethod
+    @cached_property
     def shape(self) -> tuple[int, int]:
         """K and D, the numbers of components and of features."""
+        first, *_ = own_fields(self).values()
+        return first.shape[:2]
 
     @abstractmethod
     def check_family(self, components: Family) -> None:
@@ -70,9 +72,7 @@ class Conjugate(ABC, Generic[F]):
 
     def select(self, order: Indices) -> Self:
         """Return the distributions at these positions, in this order."""
-        prior: Any = self
-        own = [field.name for field in fields(prior) if field.init and not field.kw_only]
-        return replace(prior, **{name: getattr(prior, name)[order] for name in own})
+        return select_components(self, order)
 
 
 def as_above(values: ArrayLike, least: float, shape: tuple[int, ...], name: str) -> Array:

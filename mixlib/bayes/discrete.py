@@ -12,8 +12,8 @@ from mixlib.bayes.conjugate import Conjugate
 from mixlib.bayes.dirichlet import Dirichlet
 from mixlib.families import Family
 from mixlib.families.categorical import Categorical
-from mixlib.families.multinomial import Multinomial
-from mixlib.families.support import log_factorial, require_counts
+from mixlib.families.multinomial import Multinomial, log_orderings
+from mixlib.families.support import require_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +45,6 @@ class DirichletCategorical(Conjugate[Categorical]):
         """Give the same concentration to every level, for features with these numbers of them."""
         return cls(concentration * (Categorical.uniform(n_components, levels).probabilities > 0))
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        """K and D, the numbers of components and of features."""
-        return self._mean.n_components, self._mean.n_features
-
     def check_family(self, components: Family) -> None:
         """Raise ValueError unless the components are categorical, with the prior's levels."""
         if not (
@@ -80,24 +75,19 @@ class DirichletCategorical(Conjugate[Categorical]):
         return self._mean
 
     def draw(self, rng: np.random.Generator) -> Categorical:
-        """Draw the probabilities of every feature in every component."""
         return replace(self._mean, probabilities=self._table(lambda group: group.draw(rng)))
 
     def log_density(self, components: Categorical) -> Array:
-        """Return the log density of each component's probabilities, with shape (K,)."""
         return self._total(lambda group, at: group.log_density(components.probabilities[at]))
 
     def expected_log_density(self, X: Array) -> Array:
-        """Return ln p(x_n | k) averaged over the probabilities, with shape (N, K)."""
         logs = self._table(Dirichlet.expected_log)
         return logs[:, np.arange(X.shape[1]), X.astype(np.intp)].sum(axis=2).T
 
     def log_evidence(self, statistics: Array) -> Array:
-        """Return ln p(a component's rows), its parameters integrated out, with shape (K,)."""
         return self._total(lambda group, at: group.log_evidence(statistics[at]))
 
     def divergence(self, prior: Self) -> Array:
-        """Return the Kullback-Leibler divergence KL(self, prior), with shape (K,)."""
         return self._total(lambda group, at: group.divergence(Dirichlet(prior.concentrations[at])))
 
     def _groups(self) -> Iterator[tuple[Dirichlet, Any]]:
@@ -114,11 +104,6 @@ class DirichletCategorical(Conjugate[Categorical]):
 
     def _total(self, of_group: Callable[[Dirichlet, Any], Array]) -> Array:
         return np.hstack([of_group(group, at) for group, at in self._groups()]).sum(axis=1)
-
-
-def log_orderings(X: Array) -> Array:
-    """Return the logarithm of each row's multinomial coefficient."""
-    return log_factorial(X.sum(axis=1)) - log_factorial(X).sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,11 +126,6 @@ class DirichletMultinomial(Conjugate[Multinomial]):
         dirichlet = Dirichlet(as_rows(self.concentrations, name="concentrations"))
         object.__setattr__(self, "_dirichlet", dirichlet)
         object.__setattr__(self, "concentrations", dirichlet.concentrations)
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        """K and D, the numbers of components and of outcomes."""
-        return self.concentrations.shape[0], self.concentrations.shape[1]
 
     def check_family(self, components: Family) -> None:
         """Raise ValueError unless the components are multinomial, with the prior's trials."""
@@ -173,22 +153,17 @@ class DirichletMultinomial(Conjugate[Multinomial]):
         return Multinomial(self._dirichlet.mean(), trials=self.trials)
 
     def draw(self, rng: np.random.Generator) -> Multinomial:
-        """Draw the probabilities of every component."""
         return Multinomial(self._dirichlet.draw(rng), trials=self.trials)
 
     def log_density(self, components: Multinomial) -> Array:
-        """Return the log density of each component's probabilities, with shape (K,)."""
         return self._dirichlet.log_density(components.probabilities)
 
     def expected_log_density(self, X: Array) -> Array:
-        """Return ln p(x_n | k) averaged over the probabilities, with shape (N, K)."""
         return X @ self._dirichlet.expected_log().T + log_orderings(X)[:, None]
 
     def log_evidence(self, statistics: tuple[Array, Array]) -> Array:
-        """Return ln p(a component's rows), its parameters integrated out, with shape (K,)."""
         counts, orderings = statistics
         return self._dirichlet.log_evidence(counts) + orderings
 
     def divergence(self, prior: Self) -> Array:
-        """Return the Kullback-Leibler divergence KL(self, prior), with shape (K,)."""
         return self._dirichlet.divergence(prior._dirichlet)

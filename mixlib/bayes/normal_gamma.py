@@ -68,11 +68,6 @@ class NormalInverseGamma(Conjugate[DiagonalGaussian]):
         ones = np.ones(K)
         return cls(moments.means.repeat(K, 0), 0.01 * ones, 1.5 * ones, variances.repeat(K, 0) / 2)
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        """K and D, the numbers of components and of features."""
-        return self.m.shape[0], self.m.shape[1]
-
     def check_family(self, components: Family) -> None:
         """Raise ValueError unless the components are unconstrained diagonal Gaussians."""
         if not isinstance(components, DiagonalGaussian):
@@ -108,7 +103,6 @@ class NormalInverseGamma(Conjugate[DiagonalGaussian]):
         return DiagonalGaussian(means, variances)
 
     def log_density(self, components: DiagonalGaussian) -> Array:
-        """Return the log density of each component's means and variances, with shape (K,)."""
         squares = self.kappa[:, None] * (components.means - self.m) ** 2
         powers = (self.a[:, None] + 1.5) * np.log(components.variances)
         exponents = (self.b + squares / 2) / components.variances
@@ -122,12 +116,10 @@ class NormalInverseGamma(Conjugate[DiagonalGaussian]):
         return -0.5 * (squares + (log_variances + 1 / self.kappa[:, None] + LOG_2PI).sum(axis=1))
 
     def log_evidence(self, statistics: Moments) -> Array:
-        """Return ln p(a component's rows), its parameters integrated out, with shape (K,)."""
         ratio = self.update(statistics)._log_normaliser() - self._log_normaliser()
         return ratio - statistics.counts * self.shape[1] * LOG_2PI / 2
 
     def divergence(self, prior: Self) -> Array:
-        """Return the Kullback-Leibler divergence KL(self, prior), with shape (K,)."""
         a, share = self.a[:, None], (prior.kappa / self.kappa)[:, None]
         log_variances = np.log(self.b) - digamma(a)
         squares = prior.kappa[:, None] * (self.m - prior.m) ** 2

@@ -70,11 +70,6 @@ class NormalInverseWishart(Conjugate[Gaussian]):
         psi = moments.scatter / moments.counts / K ** (2 / D)
         return cls(moments.means.repeat(K, 0), 0.01 * ones, (D + 2) * ones, psi.repeat(K, 0))
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        """K and D, the numbers of components and of features."""
-        return self.m.shape[0], self.m.shape[1]
-
     def check_family(self, components: Family) -> None:
         """Raise ValueError unless the components are unconstrained Gaussians."""
         if not isinstance(components, Gaussian):
@@ -115,7 +110,6 @@ class NormalInverseWishart(Conjugate[Gaussian]):
         return Gaussian(self.m + shifts / np.sqrt(self.kappa)[:, None], roots @ roots.mT)
 
     def log_density(self, components: Gaussian) -> Array:
-        """Return the log density of each component's mean and covariance, with shape (K,)."""
         powers = -(self.nu + self.shape[1] + 2) * log_determinants(components.whiteners)
         exponents = self._squares(components.means, components.whiteners)
         return -(powers + exponents) / 2 - self._log_normaliser()
@@ -127,12 +121,10 @@ class NormalInverseWishart(Conjugate[Gaussian]):
         return -0.5 * (squares + constants)
 
     def log_evidence(self, statistics: Moments) -> Array:
-        """Return ln p(a component's rows), its parameters integrated out, with shape (K,)."""
         ratio = self.update(statistics)._log_normaliser() - self._log_normaliser()
         return ratio - statistics.counts * self.shape[1] * LOG_2PI / 2
 
     def divergence(self, prior: Self) -> Array:
-        """Return the Kullback-Leibler divergence KL(self, prior), with shape (K,)."""
         D = self.shape[1]
         terms = (prior.nu - self.nu) * self._expected_log_determinants()
         terms += self.nu * (prior._squares(self.m, np.linalg.inv(self._factors)) - D)

@@ -1,17 +1,20 @@
 """The distributions that a mixture's components can have, one in each file."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mixlib.families.base import Family
 from mixlib.families.bernoulli import Bernoulli
-from mixlib.families.diagonal import DiagonalGaussian
 from mixlib.families.gaussian import Gaussian
+
+if TYPE_CHECKING:
+    from mixlib.families.diagonal import DiagonalGaussian as DiagonalGaussian
 
 # Part I needs none of these, so each loads on first use.
 _FILES = {
     "Binomial": "binomial",
     "Categorical": "categorical",
+    "DiagonalGaussian": "diagonal",
     "Exponential": "exponential",
     "LogNormal": "log_normal",
     "Multinomial": "multinomial",
@@ -19,7 +22,7 @@ _FILES = {
     "Poisson": "poisson",
     "StudentT": "student_t",
 }
-__all__ = ["Bernoulli", "DiagonalGaussian", "Family", "Gaussian", *_FILES]
+__all__ = ["Bernoulli", "Family", "Gaussian", *_FILES]
 
 
 def __getattr__(name: str) -> Any:

@@ -68,9 +68,7 @@ class Family(ABC):
 
     def select(self, order: Indices) -> Self:
         """Return the components at these positions, in this order."""
-        family: Any = self
-        own = [field.name for field in fields(family) if field.init and not field.kw_only]
-        return replace(family, **{name: getattr(family, name)[order] for name in own})
+        return select_components(self, order)
 
     def marginal(self, columns: Indices) -> Self:
         """Return each component's distribution over `columns` alone."""
@@ -145,6 +143,39 @@ class Family(ABC):
     def overfit(self, X: Array, responsibilities: Array) -> float:
         """Return what to take from the log-likelihood before comparing it with another optimum."""
         return 0.0
+
+
+class Independent(Family):
+    """A family whose features are independent within each component.
+
+    Its positional fields have shape (K, D, ...), and any keyword-only array has shape (D,).
+    """
+
+    @property
+    def n_parameters(self) -> int:
+        """One for each entry of the positional fields."""
+        return sum(values.size for values in own_fields(self).values())
+
+    def marginal(self, columns: Indices) -> Self:
+        """Keep the parameters of the chosen features, and drop any floor."""
+        family: Any = self
+        kept = {name: values[:, columns] for name, values in own_fields(family).items()}
+        for field in fields(family):
+            shared = getattr(family, field.name)
+            if field.init and field.kw_only and isinstance(shared, np.ndarray):
+                kept[field.name] = None if field.name == "floor" else shared[columns]
+        return replace(family, **kept)
+
+
+def own_fields(value: Any) -> dict[str, Any]:
+    """Return a dataclass's positional fields, which hold one entry for each component."""
+    own = (field.name for field in fields(value) if field.init and not field.kw_only)
+    return {name: getattr(value, name) for name in own}
+
+
+def select_components(value: Any, order: Indices) -> Any:
+    """Return the dataclass with only the components at these positions, in this order."""
+    return replace(value, **{name: each[order] for name, each in own_fields(value).items()})
 
 
 def require_family(components: Any) -> None:

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from mixlib._data.checks import Array, Indices, as_rows, freeze
-from mixlib.families.base import Family
+from mixlib._data.checks import Array, Indices, as_rows, freeze, require
+from mixlib.families.base import Independent
 
 # Means do reach 0 and 1. A bit that a component rules out is scored as having this probability,
 # so a bit that every component rules out cancels, and the other bits decide.
@@ -14,7 +14,7 @@ IMPOSSIBLE = 1e-15
 
 
 @dataclass(frozen=True, eq=False)
-class Bernoulli(Family):
+class Bernoulli(Independent):
     """K distributions over D independent bits.
 
     Parameters
@@ -40,16 +40,9 @@ class Bernoulli(Family):
 
     def check_support(self, X: Array) -> None:
         """Raise ValueError unless every value is 0 or 1."""
-        others = (X != 0) & (X != 1)
-        if others.any():
-            row, column = np.argwhere(others)[0]
-            raise ValueError(
-                "a Bernoulli mixture needs binary data (0 or 1), "
-                f"but column {column} contains {X[row, column]:g}"
-            )
+        require((X == 0) | (X == 1), X, "a Bernoulli mixture needs binary data (0 or 1)")
 
     def log_density(self, X: Array) -> Array:
-        """Return ln p(x_n | k), with shape (N, K)."""
         log_on = np.log(np.maximum(self.means, IMPOSSIBLE))
         log_off = np.log(np.maximum(1 - self.means, IMPOSSIBLE))
         return (log_on @ X.T + log_off @ (1 - X).T).T
@@ -70,12 +63,7 @@ class Bernoulli(Family):
         return type(self)(means)
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
-        """Draw one row of bits from the component that each label names."""
         return (rng.random((len(labels), self.n_features)) < self.means[labels]).astype(float)
-
-    def marginal(self, columns: Indices) -> Self:
-        """Keep the probabilities of the chosen bits."""
-        return type(self)(self.means[:, columns])
 
     @classmethod
     def blank(cls, n_components: int, largest: Array) -> Self:

@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from mixlib._data.checks import Array, Indices, as_numbers, as_rows, freeze
-from mixlib.families.base import Family
-from mixlib.families.support import is_count, log_factorial, log_possible, require
+from mixlib._data.checks import Array, Indices, as_numbers, as_rows, freeze, require
+from mixlib.families.base import Independent
+from mixlib.families.support import is_count, log_factorial, log_possible
 
 
 @dataclass(frozen=True, eq=False)
-class Binomial(Family):
+class Binomial(Independent):
     """K distributions over D independent binomial counts.
 
     With one feature, K components are identifiable only from 2K - 1 trials or more. If rows differ
@@ -41,18 +41,12 @@ class Binomial(Family):
         trials = np.broadcast_to(trials, D)
         freeze(self, probabilities=probabilities, trials=trials, means=trials * probabilities)
 
-    @property
-    def n_parameters(self) -> int:
-        """One probability for each component and feature."""
-        return self.probabilities.size
-
     def check_support(self, X: Array) -> None:
         """Raise ValueError unless every value is a count that does not exceed its trials."""
         needs = "a binomial mixture needs whole numbers from 0 to the number of trials"
         require(is_count(X, self.trials), X, needs)
 
     def log_density(self, X: Array) -> Array:
-        """Return ln p(x_n | k), with shape (N, K)."""
         p, failures = self.probabilities, self.trials - X
         orderings = log_factorial(self.trials) - log_factorial(X) - log_factorial(failures)
         one_order = X @ log_possible(p).T + failures @ log_possible(1 - p).T
@@ -74,12 +68,7 @@ class Binomial(Family):
         return replace(self, probabilities=shares)
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
-        """Draw one row of counts from the component that each label names."""
         return rng.binomial(self.trials.astype(np.int64), self.probabilities[labels]).astype(float)
-
-    def marginal(self, columns: Indices) -> Self:
-        """Keep the probabilities and trials of the chosen features."""
-        return type(self)(self.probabilities[:, columns], trials=self.trials[columns])
 
     @classmethod
     def blank(cls, n_components: int, largest: Array) -> Self:

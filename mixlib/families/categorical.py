@@ -7,16 +7,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib._data.checks import Array, Indices, Mask, as_count, as_numbers, freeze
-from mixlib.families.base import Family
-from mixlib.families.support import as_distributions, is_count, log_possible, require
+from mixlib._data.checks import Array, Indices, Mask, as_count, as_numbers, freeze, require
+from mixlib.families.base import Independent
+from mixlib.families.support import as_distributions, is_count, log_possible
 
 # Every code up to the largest gets a place in the table, whether or not it occurs.
 LARGEST_CODE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Categorical(Family):
+class Categorical(Independent):
     """K distributions over D independent features, each coded 0, 1, ..., L - 1.
 
     `means` holds the expected codes. They serve only to put components in order.
@@ -69,7 +69,6 @@ class Categorical(Family):
         require(is_count(X, self.levels - 1), X, needs)
 
     def log_density(self, X: Array) -> Array:
-        """Return ln p(x_n | k), with shape (N, K)."""
         table = log_possible(self.probabilities).reshape(self.n_components, -1)
         return table[:, self._cells(X)].sum(axis=2).T
 
@@ -91,16 +90,11 @@ class Categorical(Family):
         return replace(self, probabilities=shares)
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
-        """Draw one row of codes from the component that each label names."""
         X = np.empty((len(labels), self.n_features))
         for k, i in np.ndindex(self.means.shape):
             die, rows = self.probabilities[k, i], labels == k
             X[rows, i] = rng.choice(len(die), size=rows.sum(), p=die)
         return X
-
-    def marginal(self, columns: Indices) -> Self:
-        """Keep the probabilities of the chosen features."""
-        return type(self)(self.probabilities[:, columns], levels=self.levels[columns])
 
     @classmethod
     def blank(cls, n_components: int, largest: Array) -> Self:

@@ -5,7 +5,6 @@ from abc import abstractmethod
 import numpy as np
 
 from mixlib._data.checks import Array, Mask
-from mixlib._numerics.special import log_gamma
 from mixlib.covariance import variance_ratios
 from mixlib.families.base import Family
 from mixlib.moments import Moments
@@ -18,8 +17,6 @@ THIN_IF_TINY = 0.04
 SELECTION_GAIN = 10.0
 # A component at its floor is credited with at most this many times the usual density.
 HIGHEST_PEAK = 100.0
-# How many rows the prior on a covariance is worth. The data choose among these.
-PRIOR_STRENGTHS = 4.0 ** np.arange(-1, 7)
 
 
 class Collapsible(Family):
@@ -82,41 +79,12 @@ class Collapsible(Family):
             of_floor = counts * (peaks - np.log(HIGHEST_PEAK))
             of_chance = self.chance_gain(weights, counts, counts).clip(max=SELECTION_GAIN)
             return float(np.where(self.narrowness() > 0.999, of_floor, of_chance).clip(0).sum())
+        from mixlib.families.evidence import log_evidence  # only a search on few rows needs it
+
         groups = Moments.of(self.view(X), responsibilities, diagonal=not self._correlated)
         fitted = np.sum(responsibilities * self.log_density(X), where=responsibilities > 0)
-        return float(fitted - _log_evidence(groups, 0 if self.floor is None else self.floor))
+        return float(fitted - log_evidence(groups, 0 if self.floor is None else self.floor))
 
     def _pooled_ratios(self, weights: Array) -> Array:
         pooled = np.tensordot(weights, self._spreads, axes=1)
         return np.maximum(variance_ratios(pooled, self._spreads), 1e-12)
-
-
-def _log_evidence(groups: Moments, floor: Array | int) -> float:
-    """Return the log marginal likelihood of Gaussian groups, less a constant.
-
-    The means have a flat prior. The covariances have an inverse-Wishart prior centred on the
-    pooled variances, and are either separate or all equal, whichever is likelier.
-    """
-    counts, scatter, D = groups.counts, groups.scatter, groups.means.shape[1]
-    squares = scatter.diagonal(0, 1, 2) if scatter.ndim == 3 else scatter
-    pooled = squares.sum(axis=0) / counts.sum() + floor
-    joint = D if scatter.ndim == 3 else 1  # how many features one covariance covers
-
-    def evidence(degrees: Array, scatter: Array, sizes: Array) -> float:
-        relative = 1 / np.sqrt(sizes[:, None] * pooled)
-        if scatter.ndim == 3:
-            seen = np.linalg.eigvalsh(scatter * relative[:, :, None] * relative[:, None, :])
-        else:
-            seen = scatter * relative**2
-        strength, n = PRIOR_STRENGTHS[:, None, None], degrees[:, None]
-        nu = strength + joint + 1
-        halves = (nu - np.arange(D) % joint) / 2
-        terms = log_gamma(halves + n / 2) - log_gamma(halves) + nu / 2 * np.log(strength)
-        terms += n * np.log(relative) - (nu + n) / 2 * np.log(strength + np.maximum(seen, 0))
-        return float((terms - n / 2 * np.log(np.pi)).sum(axis=(1, 2)).max())
-
-    degrees = np.maximum(counts - 1, 0)
-    sizes = ((squares / pooled).mean(axis=1) + 2) / (degrees + 2)
-    separate = evidence(degrees, scatter, sizes)
-    equal = evidence(degrees.sum(keepdims=True), scatter.sum(axis=0, keepdims=True), np.ones(1))
-    return max(separate, equal) - D / 2 * float(np.log(degrees + 1).sum())

@@ -8,12 +8,13 @@ import numpy as np
 from mixlib._data.checks import Array, Indices, Mask, as_numbers, as_rows, freeze
 from mixlib._numerics.deviations import scaled_squares
 from mixlib.covariance import LARGEST_VARIANCE, LOG_2PI, as_floor, raise_to_floor, require_width
+from mixlib.families.base import Independent
 from mixlib.families.collapsible import Collapsible
 from mixlib.moments import TINY, Moments
 
 
 @dataclass(frozen=True, eq=False)
-class DiagonalGaussian(Collapsible):
+class DiagonalGaussian(Independent, Collapsible):
     """K Gaussians with uncorrelated features. Time and memory are linear in D.
 
     Parameters
@@ -76,13 +77,7 @@ class DiagonalGaussian(Collapsible):
         return replace(self, means=means, variances=raise_to_floor(variances, self._least))
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
-        """Draw one row from the component that each label names."""
         return rng.normal(self.means[labels], np.sqrt(self.variances[labels]))
-
-    def marginal(self, columns: Indices) -> Self:
-        """Keep the chosen entries of each mean and variance."""
-        variances = self.variances[:, columns]
-        return replace(self, means=self.means[:, columns], variances=variances, floor=None)
 
     @classmethod
     def blank(cls, n_components: int, largest: Array) -> Self:

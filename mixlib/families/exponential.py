@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from mixlib._data.checks import Array, Indices, Mask, as_rows, freeze
+from mixlib._data.checks import Array, Indices, Mask, as_rows, freeze, require
 from mixlib.covariance import as_floor, require_width
+from mixlib.families.base import Independent
 from mixlib.families.collapsible import Collapsible
-from mixlib.families.support import require
 from mixlib.moments import TINY
 
 
 @dataclass(frozen=True, eq=False)
-class Exponential(Collapsible):
+class Exponential(Independent, Collapsible):
     """K distributions over D independent exponential times.
 
     Parameters
@@ -40,17 +40,11 @@ class Exponential(Collapsible):
         require_width(means, means, means)  # the mean is also the standard deviation
         freeze(self, means=means, floor=as_floor(self.floor, means.shape[1]))
 
-    @property
-    def n_parameters(self) -> int:
-        """One mean for each component and feature."""
-        return self.means.size
-
     def check_support(self, X: Array) -> None:
         """Raise ValueError if a value is negative."""
         require(X >= 0, X, "an exponential mixture needs values that are not negative")
 
     def log_density(self, X: Array) -> Array:
-        """Return ln p(x_n | k), with shape (N, K)."""
         return -X @ (1 / self.means).T - np.log(self.means).sum(axis=1)
 
     def summarise(self, X: Array, responsibilities: Array) -> tuple[Array, Array]:
@@ -64,15 +58,9 @@ class Exponential(Collapsible):
         return self._under(self.floor, means)
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
-        """Draw one row of times from the component that each label names."""
         return rng.exponential(self.means[labels])
 
-    def marginal(self, columns: Indices) -> Self:
-        """Keep the means of the chosen features."""
-        return type(self)(self.means[:, columns])
-
     def constrained(self, floor: Array | None) -> Self:
-        """Return the components under this floor."""
         return self._under(floor, self.means)
 
     def redundant(self, constant: Mask, collinear: Mask) -> Mask:

@@ -93,7 +93,6 @@ class Gaussian(Collapsible):
         return copy(self)._store(means, (covariances + covariances.mT) / 2)
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
-        """Draw one row from the component that each label names."""
         X = rng.standard_normal((len(labels), self.n_features))
         for k, (mean, factor) in enumerate(zip(self.means, self._factors, strict=True)):
             X[labels == k] = mean + X[labels == k] @ factor.T

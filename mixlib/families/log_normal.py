@@ -5,15 +5,16 @@ from typing import Self
 
 import numpy as np
 
-from mixlib._data.checks import Array, Indices, as_rows, freeze
+from mixlib._data.checks import Array, Indices, as_rows, freeze, require
+from mixlib.families.base import Independent
 from mixlib.families.collapsible import Collapsible
 from mixlib.families.diagonal import DiagonalGaussian
-from mixlib.families.support import per_entry, require
+from mixlib.families.support import per_entry
 from mixlib.moments import Moments
 
 
 @dataclass(frozen=True, eq=False)
-class LogNormal(Collapsible):
+class LogNormal(Independent, Collapsible):
     """K distributions over D independent log-normal features.
 
     Parameters
@@ -47,11 +48,6 @@ class LogNormal(Collapsible):
         freeze(self, log_means=centres, log_variances=variances, means=means)
         freeze(self, floor=self.gaussian.floor)
 
-    @property
-    def n_parameters(self) -> int:
-        """A mean and a variance for each component and feature."""
-        return self.gaussian.n_parameters
-
     def check_support(self, X: Array) -> None:
         """Raise ValueError unless every value is positive."""
         require(X > 0, X, "a log-normal mixture needs positive values")
@@ -71,12 +67,7 @@ class LogNormal(Collapsible):
         return replace(self, log_means=fitted.means, log_variances=fitted.variances)
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
-        """Draw one row from the component that each label names."""
         return np.exp(self.gaussian.sample(labels, rng))
-
-    def marginal(self, columns: Indices) -> Self:
-        """Keep the parameters of the chosen features."""
-        return type(self)(self.log_means[:, columns], self.log_variances[:, columns])
 
     def view(self, X: Array) -> Array:
         """Return ln x, in which the groups are Gaussian."""

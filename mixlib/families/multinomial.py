@@ -10,6 +10,11 @@ from mixlib.families.base import Family
 from mixlib.families.support import as_distributions, log_factorial, log_possible, require_counts
 
 
+def log_orderings(X: Array) -> Array:
+    """Return the logarithm of each row's multinomial coefficient."""
+    return log_factorial(X.sum(axis=1)) - log_factorial(X).sum(axis=1)
+
+
 @dataclass(frozen=True, eq=False)
 class Multinomial(Family):
     """K distributions over the counts of D outcomes.
@@ -47,8 +52,7 @@ class Multinomial(Family):
 
     def log_density(self, X: Array) -> Array:
         """Return ln p(x_n | k), multinomial coefficient included, with shape (N, K)."""
-        orderings = log_factorial(X.sum(axis=1)) - log_factorial(X).sum(axis=1)
-        return X @ log_possible(self.probabilities).T + orderings[:, None]
+        return X @ log_possible(self.probabilities).T + log_orderings(X)[:, None]
 
     def violations(self, X: Array) -> Array:
         """Count the outcomes of probability 0."""

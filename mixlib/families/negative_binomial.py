@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from mixlib._data.checks import Array, Indices, as_rows, freeze
-from mixlib.families.base import Family
+from mixlib.families.base import Independent
 from mixlib.families.dispersion import best_dispersion, log1p_over, log_rising
 from mixlib.families.support import log_factorial, log_possible, per_entry, require_counts
 from mixlib.moments import TINY
@@ -31,9 +31,12 @@ class Tally:
         values = np.concatenate([self.values, other.values])
         return Tally.of(values, np.hstack([self.weights, other.weights]))
 
+    def __mul__(self, factor: float) -> "Tally":
+        return Tally(self.values, self.weights * factor)
+
 
 @dataclass(frozen=True, eq=False)
-class NegativeBinomial(Family):
+class NegativeBinomial(Independent):
     """K distributions over D independent counts, each a Poisson with a gamma-distributed rate.
 
     Parameters
@@ -54,17 +57,11 @@ class NegativeBinomial(Family):
             raise ValueError("negative binomial means and dispersions must not be negative")
         freeze(self, means=means, dispersions=dispersions)
 
-    @property
-    def n_parameters(self) -> int:
-        """A mean and a dispersion for each component and feature."""
-        return 2 * self.means.size
-
     def check_support(self, X: Array) -> None:
         """Raise ValueError unless every value is a count."""
         require_counts(X, "negative binomial")
 
     def log_density(self, X: Array) -> Array:
-        """Return ln p(x_n | k), with shape (N, K)."""
         total = np.zeros((len(X), self.n_components))
         for x, means, dispersions in zip(X.T, self.means.T, self.dispersions.T, strict=True):
             values, positions = np.unique(x, return_inverse=True)
@@ -91,10 +88,6 @@ class NegativeBinomial(Family):
         dispersions = np.maximum(self.dispersions[labels], 1e-30)
         rates = self.means[labels] * rng.gamma(1 / dispersions, dispersions)
         return rng.poisson(rates).astype(float)
-
-    def marginal(self, columns: Indices) -> Self:
-        """Keep the parameters of the chosen features."""
-        return type(self)(self.means[:, columns], self.dispersions[:, columns])
 
 
 def _log_kernel(x: Array, means: Array, dispersions: Array) -> Array:

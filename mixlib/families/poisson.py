@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 
 from mixlib._data.checks import Array, Indices, as_rows, freeze
-from mixlib.families.base import Family
+from mixlib.families.base import Independent
 from mixlib.families.support import log_factorial, log_possible, require_counts
 
 
 @dataclass(frozen=True, eq=False)
-class Poisson(Family):
+class Poisson(Independent):
     """K distributions over D independent Poisson counts.
 
     Parameters
@@ -27,17 +27,11 @@ class Poisson(Family):
         if self.means.min() < 0:
             raise ValueError("Poisson means must not be negative")
 
-    @property
-    def n_parameters(self) -> int:
-        """One rate for each component and feature."""
-        return self.means.size
-
     def check_support(self, X: Array) -> None:
         """Raise ValueError unless every value is a count."""
         require_counts(X, "Poisson")
 
     def log_density(self, X: Array) -> Array:
-        """Return ln p(x_n | k), with shape (N, K)."""
         log_factorials = log_factorial(X).sum(axis=1, keepdims=True)
         return X @ log_possible(self.means).T - self.means.sum(axis=1) - log_factorials
 
@@ -55,9 +49,4 @@ class Poisson(Family):
         return type(self)(np.divide(events, rows, out=self.means.copy(), where=rows > 0))
 
     def sample(self, labels: Indices, rng: np.random.Generator) -> Array:
-        """Draw one row of counts from the component that each label names."""
         return rng.poisson(self.means[labels]).astype(float)
-
-    def marginal(self, columns: Indices) -> Self:
-        """Keep the rates of the chosen features."""
-        return type(self)(self.means[:, columns])

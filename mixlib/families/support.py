@@ -1,9 +1,9 @@
 """Checks of data and parameters, and arithmetic on counts, that several families share."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from mixlib._data.checks import Array, as_numbers
+from mixlib._data.checks import Array, Mask, as_numbers, require
 from mixlib._numerics.special import log_gamma
 from mixlib.families.bernoulli import IMPOSSIBLE
 
@@ -12,14 +12,7 @@ from mixlib.families.bernoulli import IMPOSSIBLE
 LARGEST_COUNT = 1e10
 
 
-def require(allowed: NDArray[np.bool_], X: Array, needs: str) -> None:
-    """Raise ValueError, naming the first offending value, unless every value is allowed."""
-    if not allowed.all():
-        row, column = np.argwhere(~allowed)[0]
-        raise ValueError(f"{needs}, but column {column} contains {X[row, column]:.12g}")
-
-
-def is_count(X: Array, largest: float | Array = LARGEST_COUNT) -> NDArray[np.bool_]:
+def is_count(X: Array, largest: float | Array = LARGEST_COUNT) -> Mask:
     """Return which values are whole numbers from 0 to `largest`."""
     return (X >= 0) & (largest >= X) & (np.floor(X) == X)
 

@@ -11,8 +11,7 @@ from mixlib import em
 from mixlib._data.blocks import Blocks, merge
 from mixlib._data.checks import Array, Seed, as_count, as_numbers, as_rows, as_weights
 from mixlib._data.rows import Rows
-from mixlib._data.tables import as_table
-from mixlib.families.negative_binomial import Tally
+from mixlib._data.tables import cut_rows
 from mixlib.mixture import F, Mixture
 from mixlib.table import Table
 
@@ -21,8 +20,6 @@ def scale(statistics: Any, factor: float) -> Any:
     """Count every row behind `statistics` `factor` times as much. Tuples scale item by item."""
     if isinstance(statistics, tuple):
         return tuple(scale(item, factor) for item in statistics)
-    if isinstance(statistics, Tally):
-        return replace(statistics, weights=statistics.weights * factor)
     if isinstance(statistics, list):
         raise ValueError(
             "online EM needs statistics that summarise the rows, and this family keeps the rows "
@@ -62,15 +59,8 @@ class Online(Generic[F]):
 
     def split(self, data: ArrayLike | Table) -> Blocks:
         """Check one batch and cut it into blocks. It may have fewer rows than components."""
-        table, mixture = as_table(data), self.mixture
-        if table.shape[1] != mixture.n_features:
-            raise ValueError(
-                f"a batch has shape {table.shape}, "
-                f"but the model has {mixture.n_features} feature(s)"
-            )
-        blocks = table.blocks(mixture.n_components)
-        blocks.total(lambda rows: mixture.components.check_support(rows.X) or ())
-        return blocks
+        family = self.mixture.components
+        return cut_rows(data, family.n_components, family.n_features, family.check_support)
 
     def infer(self, rows: Rows) -> tuple[Array, float]:
         """Take the mixture's usual E step."""

@@ -1,11 +1,12 @@
 """A mixture or a chain of any family as a point in parameter space, and back."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from mixlib._data.checks import Array
+from mixlib.families.base import own_fields
 
 T = TypeVar("T")
 
@@ -14,7 +15,7 @@ def to_vector(mixture: Any) -> Array:
     """Return the mixing coefficients, then each of the family's per-component fields, flattened."""
     if not hasattr(mixture, "__dataclass_fields__"):
         return np.ravel(mixture)
-    return np.concatenate([to_vector(part) for part in _own_fields(mixture).values()])
+    return np.concatenate([to_vector(part) for part in own_fields(mixture).values()])
 
 
 def from_vector(vector: Array, like: T) -> T:
@@ -33,7 +34,7 @@ def from_vector(vector: Array, like: T) -> T:
 def _fill(vector: Array, like: Any) -> Any:
     if not hasattr(like, "__dataclass_fields__"):
         return vector.reshape(np.shape(like))
-    own = _own_fields(like)
+    own = own_fields(like)
     pieces = np.split(vector, np.cumsum([to_vector(part).size for part in own.values()])[:-1])
     return replace(like, **dict(zip(own, map(_fill, pieces, own.values()), strict=True)))
 
@@ -42,8 +43,3 @@ def difference(to: Array, origin: Array) -> Array:
     """Return ``to - origin``, with 0 where either is infinite, as a Student-t's nu may be."""
     finite = np.isfinite(to) & np.isfinite(origin)
     return np.subtract(to, origin, out=np.zeros_like(to), where=finite)
-
-
-def _own_fields(value: Any) -> dict[str, Any]:
-    own = (field.name for field in fields(value) if field.init and not field.kw_only)
-    return {name: getattr(value, name) for name in own}

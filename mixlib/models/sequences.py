@@ -126,5 +126,4 @@ class SequenceBlocks(Blocks):
                 self._blocks.append(Batch(X, weights, positions=tuple(batch)))
 
     def total(self, function: Callable[[Batch], T]) -> T:
-        """Apply `function` to every batch and merge the results in order."""
         return reduce(merge, map(function, self._blocks))

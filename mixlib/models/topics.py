@@ -18,11 +18,12 @@ from mixlib._data.checks import (
     as_numbers,
     as_rows,
     column_names,
+    require,
     require_columns,
 )
 from mixlib._data.rows import by_block
 from mixlib.bayes.dirichlet import Dirichlet
-from mixlib.families.support import is_count, require
+from mixlib.families.support import is_count
 
 # A document has settled when a sweep moves fewer words than this into or out of every topic.
 SETTLED = 1e-3

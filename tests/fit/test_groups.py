@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from mixlib import Family, Gaussian, Mixture, em, families, fit
 from mixlib.bayes.normal_wishart import NormalInverseWishart
-from mixlib.families import Categorical, Exponential, LogNormal, Poisson, StudentT, collapsible
+from mixlib.families import Categorical, Exponential, LogNormal, Poisson, StudentT, evidence
 from mixlib.models.hidden_markov import HiddenMarkov
 from mixlib.models.hidden_markov_fit import fit_hidden_markov
 from mixlib.models.lda_fit import fit_lda
@@ -32,13 +32,13 @@ def test_groups_in_many_columns(D, sizes):
 def test_the_marginal_likelihood_is_that_of_the_conjugate_prior(monkeypatch):
     X = np.random.default_rng(0).normal(size=(9, 3)) @ [[1, 2, 0], [0, 1, 0], [0, 1, 5]]
     group, vague = Moments.of(X, np.ones((9, 1))), 1e-10
-    monkeypatch.setattr(collapsible, "PRIOR_STRENGTHS", np.array([2.0]))
+    monkeypatch.setattr(evidence, "PRIOR_STRENGTHS", np.array([2.0]))
     psi = 2 * np.diag(X.var(axis=0))[None]
     prior = NormalInverseWishart(group.means, vague, 2 + 3, psi)
     # A flat prior on the mean is a vague one, given a first row.
     first = Moments(np.ones(1), group.means, 0 * group.scatter)
     expected = (prior.log_evidence(group) - prior.log_evidence(first))[0]
-    assert collapsible._log_evidence(group, 0) == pytest.approx(expected, abs=0.2)
+    assert evidence.log_evidence(group, 0) == pytest.approx(expected, abs=0.2)
 
 
 @pytest.mark.parametrize("seed", range(3))
