@@ -14,7 +14,7 @@ THIN = 0.01
 # The same for one with barely the rows that a covariance needs.
 THIN_IF_TINY = 0.04
 # The log-likelihood that a search can gain by picking a few rows that happen to lie together.
-SELECTION_GAIN = 10.0
+SELECTION_GAIN = 16.0
 # A component at its floor is credited with at most this many times the usual density.
 HIGHEST_PEAK = 100.0
 
@@ -75,8 +75,10 @@ class Collapsible(Family):
         counts = responsibilities.sum(axis=0)
         if counts.sum() >= 2 * self.n_parameters:
             weights = counts / counts.sum()
-            peaks = np.log(self._pooled_ratios(weights)).sum(axis=1) / 2
-            of_floor = counts * (peaks - np.log(HIGHEST_PEAK))
+            # Equal values in one column of several are weak evidence of a group.
+            peaks = np.log(self._pooled_ratios(weights)) / 2
+            credit = np.log(HIGHEST_PEAK) * np.mean(peaks > 1, axis=1)
+            of_floor = counts * (peaks.sum(axis=1) - credit)
             of_chance = self.chance_gain(weights, counts, counts).clip(max=SELECTION_GAIN)
             return float(np.where(self.narrowness() > 0.999, of_floor, of_chance).clip(0).sum())
         from mixlib.families.evidence import log_evidence  # only a search on few rows needs it

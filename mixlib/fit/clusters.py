@@ -11,7 +11,9 @@ from mixlib import em
 from mixlib._data.checks import Array, Indices, as_count, as_rows, as_weights, column_names
 from mixlib._data.rows import by_block
 from mixlib.distances import squared_distances
+from mixlib.families import DiagonalGaussian
 from mixlib.fit import starts
+from mixlib.fit.mixtures import prepare
 from mixlib.fit.options import Options
 from mixlib.fit.results import KMeansFit, KMedoidsFit
 from mixlib.fit.sample import Sample
@@ -79,7 +81,7 @@ def kmeans(X: Any, n_clusters: int, *, tol: float = 1e-8, **options: Any) -> KMe
     """
     chosen, K = Options(tol=tol, **options), as_count(n_clusters, "n_clusters")
     chosen.require_start(KMeans)
-    sample = Sample.of(X, K, chosen)
+    sample = prepare(X, DiagonalGaussian, K, chosen)[0]
     if chosen.start is not None and chosen.start.centres.shape != (K, sample.X.shape[1]):
         raise ValueError(f"the starting centres must have shape {(K, sample.X.shape[1])}")
     run = search(KMeansProblem(sample, K, chosen), chosen)
@@ -116,7 +118,7 @@ def kmedoids(
     facts: dict[str, Any] = {"columns": column_names(items)}
     weights = np.ones(N) if chosen.sample_weight is None else as_weights(chosen.sample_weight, N)
     if not callable(metric) and metric not in ("precomputed", "cosine"):
-        facts = Sample.of(items, 1, chosen).facts
+        facts = prepare(items, DiagonalGaussian, K, chosen)[0].facts
         weights = np.where(np.isin(range(N), facts["outliers"]), 0, weights)
     # An item of no weight is not in the data, so it may not be a medoid either.
     eligible = np.flatnonzero(weights)

@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike
 from mixlib._data.checks import Array, Seed, as_count, as_numbers, as_rows
 from mixlib.covariance import LARGEST_VARIANCE
 from mixlib.families import Gaussian
-from mixlib.fit.mixtures import MixtureProblem, unit_gaussians
+from mixlib.fit.mixtures import MixtureProblem, prepare, unit_gaussians
 from mixlib.fit.options import Options
-from mixlib.fit.sample import Sample
 from mixlib.kmeans import KMeans
 from mixlib.mixture import Mixture
 from mixlib.table import Table
@@ -46,7 +45,7 @@ def complete_start(
 
 
 def _from_groups(table: Table, template: Any, centres: Array | None, options: Options) -> Any:
-    sample = Sample.of(table, template.n_components, options)
+    sample = prepare(table, template, None, options)[0]
     problem, X = MixtureProblem(sample, template, options), sample.X
     if centres is None:
         return next(problem.fresh())

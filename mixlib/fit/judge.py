@@ -20,6 +20,8 @@ from mixlib.mixture import Mixture
 MOST_UNDETERMINED_COLUMNS = 200
 # A correlation this close to 1 is what rounded copies of a column give.
 NEARLY_COLLINEAR = 1e-7
+# A component stands apart if it has this share of the responsibility for its rows.
+APART = 0.97
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,11 @@ class Judge:
             on_block = np.isin(self.view[:, i], self.columns.blocks[i]) @ weighted > counts / 2
             block |= on_block & (family.narrowness(3 * floor[i] * (kept == i)) > 1)
         coarse = self.grid.any() and family.narrowness(self.grid[kept]) > 1
+        if np.any(coarse):
+            # A component that would keep its rows to itself if wider is a group, not a stripe.
+            wider = family.constrained(np.maximum(self.grid, floor)[kept])
+            shares = normalise(log(mixture.weights) + wider.log_density(X))[0]
+            coarse &= (weighted * shares).sum(axis=0) < APART * weighted.sum(axis=0)
         short_of_rows = (distinct > 2.9) & (distinct < 1.2 * len(kept)) & ~spurious
         collapsed = (spurious | at_floor | coarse) & ~(block & (counts > len(kept)))
         overfit = sample.unit * family.overfit(X, weighted)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -9,10 +10,12 @@ import numpy as np
 
 from mixlib import em
 from mixlib._data.blocks import Blocks
-from mixlib._data.checks import Array, Indices, as_count
+from mixlib._data.checks import Array, Indices, as_count, column_names
+from mixlib._data.rows import Rows
+from mixlib._data.tables import DistinctRows, as_table, cut_rows, require_distinct, split_rows
 from mixlib.covariance import SingularCovariance
 from mixlib.families import Bernoulli, DiagonalGaussian, Family, Gaussian
-from mixlib.fit import starts
+from mixlib.fit import outliers, starts
 from mixlib.fit.judge import Judge
 from mixlib.fit.options import Options
 from mixlib.fit.results import MixtureFit
@@ -21,7 +24,12 @@ from mixlib.fit.search import MOST_CONSTRAINTS, Problem, search
 from mixlib.methods import squarem
 from mixlib.mixture import Mixture
 
-COVARIANCE_TYPES = ("full", "tied", "diag", "spherical")
+COVARIANCE_TYPES: dict[str, tuple[Any, dict[str, Any]]] = {
+    "full": (Gaussian, {}),
+    "tied": (Gaussian, {"tied": True}),
+    "diag": (DiagonalGaussian, {}),
+    "spherical": (DiagonalGaussian, {"spherical": True}),
+}
 
 
 class MixtureProblem(Problem[Any]):
@@ -30,7 +38,6 @@ class MixtureProblem(Problem[Any]):
     def __init__(self, sample: Sample, template: Family, options: Options) -> None:
         self.sample, self.K, self.rng = sample, template.n_components, options.generator
         self.data, self.size = sample.levels(self.K, options), sample.total
-        self.data[-1].total(lambda rows: template.check_support(rows.X) or ())  # type: ignore[func-returns-value]
         self.cost = len(sample.X) * (self.K * (4 + sample.X.shape[1]) + template.n_parameters / 16)
         self.judge = Judge(sample, template)
         self.views = starts.views(self.judge.view, sample.weights)
@@ -101,17 +108,18 @@ class MixtureProblem(Problem[Any]):
             yield labels
 
 
-def as_template(
+def prepare(
+    X: Any,
     family: Any,
     n_components: Any,
-    data: Any,
     options: Options,
     least: int = 0,
     names: tuple[Any, ...] = (),
+    **settings: Any,
 ) -> tuple[Sample, Family]:
     """Return a sample of the data, and K components of a family given as a class or a value.
 
-    The data must have `least` distinct rows: by default, K.
+    The data must have `least` distinct rows: by default, K. `settings` are fields of the family.
     """
     is_class = isinstance(family, type) and issubclass(family, Family)
     if not is_class and not isinstance(family, Family):
@@ -124,13 +132,37 @@ def as_template(
     K = as_count(family.n_components if n_components is None else n_components, "n_components")
     if not is_class and family.n_components != K:
         raise ValueError(f"the template has {family.n_components} component(s), not {K}")
-    sample = Sample.of(data, K, options, family.has_outliers, least, names)
+    table, names = as_table(X, options.sample_weight), names or column_names(X)
     if is_class:
-        largest = sample.table.blocks().total(lambda rows: [rows.X.max(axis=0)])
-        family = family.blank(K, np.max(largest, axis=0))
-    if (shape := sample.table.shape)[1] != family.n_features:
-        raise ValueError(f"X has shape {shape}, but the model has {family.n_features} feature(s)")
-    return sample, family
+        blocks = split_rows(table, least or K, table.shape[1])  # before a huge K gets any memory
+        largest = np.max(blocks.total(lambda rows: [rows.X.max(axis=0)]), axis=0)
+        family = replace(family.blank(K, largest), **settings)
+    cut_rows(table, K, family.n_features, family.check_support)
+
+    def sample(keep: outliers.Doubtful) -> Sample:
+        find = partial(outliers.fences, keep=keep, view=family.view)
+        return Sample.of(table, K, options, names, find if family.has_outliers else None)
+
+    # Far values that may be a group get a component if the other rows can spare one.
+    chosen = sample("none")
+    if K > 1 and chosen.facts["outliers"].size:
+        lenient = sample("all")
+        if lenient.total > chosen.total and _has_spare(chosen, family, options):
+            chosen = lenient
+    require_distinct(DistinctRows.of(Rows(chosen.X), least or K))
+    return chosen, family
+
+
+def _has_spare(sample: Sample, template: Family, options: Options) -> bool:
+    """Say whether BIC prefers one component fewer."""
+    rough = Options(n_starts=8, tol=1e-5, rng=options.generator, progress=False)
+    scores = []
+    for family in template.select(np.arange(template.n_components - 1)), template:
+        if len(sample.X) < family.n_components:
+            return True
+        fitted = replace(fit_mixture(sample, family, rough), counted=True)
+        scores.append(fitted.bic)
+    return scores[0] < scores[1]
 
 
 def require_like(start: Family, template: Family) -> None:
@@ -203,7 +235,7 @@ def mixture(
            [10. ]])
     """
     chosen = Options(**options)
-    return fit_mixture(*as_template(template, n_components, X, chosen), chosen).warned(chosen.warn)
+    return fit_mixture(*prepare(X, template, n_components, chosen), chosen).warned(chosen.warn)
 
 
 def gaussian_mixture(
@@ -225,22 +257,26 @@ def gaussian_mixture(
     >>> round(fit.gaussian_mixture(datasets.load("faithful"), 2).log_likelihood, 3)
     -1130.264
     """
-    chosen, K = Options(**options), as_count(n_components, "n_components")
-    sample = Sample.of(X, K, chosen)
-    template = unit_gaussians(covariance_type, K, sample.X.shape[1])
-    return fit_mixture(sample, template, chosen).warned(chosen.warn)
+    chosen, (family, settings) = Options(**options), gaussian_family(covariance_type)
+    prepared = prepare(X, family, n_components, chosen, **settings)
+    return fit_mixture(*prepared, chosen).warned(chosen.warn)
 
 
 def bernoulli_mixture(X: Any, n_components: int, **options: Any) -> MixtureFit:
     """Fit a :func:`mixture` of Bernoulli distributions (latent class analysis) to binary rows."""
     chosen = Options(**options)
-    return fit_mixture(*as_template(Bernoulli, n_components, X, chosen), chosen).warned(chosen.warn)
+    return fit_mixture(*prepare(X, Bernoulli, n_components, chosen), chosen).warned(chosen.warn)
 
 
-def unit_gaussians(covariance_type: str, K: int, D: int) -> Gaussian | DiagonalGaussian:
+def gaussian_family(covariance_type: str) -> tuple[Any, dict[str, Any]]:
+    """Return the class and the settings of a covariance type."""
+    if not isinstance(covariance_type, str) or covariance_type not in COVARIANCE_TYPES:
+        known = tuple(COVARIANCE_TYPES)
+        raise ValueError(f"covariance_type must be in {known}, not {covariance_type!r}")
+    return COVARIANCE_TYPES[covariance_type]
+
+
+def unit_gaussians(covariance_type: str, K: int, D: int) -> Any:
     """Return K standard normal components of this covariance type."""
-    if covariance_type not in COVARIANCE_TYPES:
-        raise ValueError(f"covariance_type must be in {COVARIANCE_TYPES}, not {covariance_type!r}")
-    if covariance_type in ("full", "tied"):
-        return replace(Gaussian.blank(K, np.zeros(D)), tied=covariance_type == "tied")
-    return replace(DiagonalGaussian.blank(K, np.zeros(D)), spherical=covariance_type == "spherical")
+    family, settings = gaussian_family(covariance_type)
+    return replace(family.blank(K, np.zeros(D)), **settings)

@@ -1,16 +1,16 @@
 """A first look at the data: the outliers to set aside, and the rows on which to search."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from mixlib._data.blocks import Blocks
-from mixlib._data.checks import Array, Indices, Mask, column_names
+from mixlib._data.checks import Array, Indices, Mask
 from mixlib._data.rows import Rows
-from mixlib._data.tables import DistinctRows, as_table, require_distinct
+from mixlib._data.tables import DistinctRows
 from mixlib.distances import squared_distances
-from mixlib.fit import outliers
 from mixlib.fit.columns import MOST_NAMED, spacing
 from mixlib.fit.options import Options
 from mixlib.kmeans import spread_out
@@ -54,28 +54,21 @@ class Sample:
     @classmethod
     def of(
         cls,
-        data: Any,
+        table: Table,
         K: int,
         options: Options,
-        has_outliers: bool = True,
-        least: int = 0,
         names: tuple[Any, ...] = (),
+        find: Callable[[Array, Array], Array] | None = None,
     ) -> "Sample":
-        """Set any outliers aside, and choose enough rows for K components.
-
-        The data must have `least` distinct rows: by default, K.
-        """
-        table = as_table(data, options.sample_weight)
+        """Choose enough rows for K components, without those outside the fences from `find`."""
         N, D = table.shape
-        names = names or column_names(data) or tuple(range(D))
+        names = names or tuple(range(D))
         wanted = max(FEWEST_SAMPLE_ROWS, 10 * K * min(D + 1, 30))
         fences, aside = np.outer([-np.inf, np.inf], np.ones(D)), np.empty(0, np.intp)
         examples: list[tuple[int, int, float]] = []
         while True:
-            X, weights, total, n_drawn = _draw(table, K, least or K, wanted, options.generator)
-            if options.keep_outliers or not has_outliers:
-                break
-            if np.isinf(found := outliers.fences(X, weights)).all():
+            X, weights, total, n_drawn = _draw(table, K, wanted, options.generator)
+            if options.keep_outliers or not find or np.isinf(found := find(X, weights)).all():
                 break
             # The farthest outliers may have hidden others from a subsample, so look again.
             fences = np.array([np.maximum(fences[0], found[0]), np.minimum(fences[1], found[1])])
@@ -117,7 +110,7 @@ class Sample:
         if not self.complete:
             wanted = GROWTH * round(self.total / self.unit)
             if options.start is None and self.table.shape[0] > 3 * wanted:
-                tables.append(Table(*_draw(self.table, K, 1, wanted, options.generator)[:2]))
+                tables.append(Table(*_draw(self.table, K, wanted, options.generator)[:2]))
             tables.append(self.table)
         return [table.blocks(K) for table in tables]
 
@@ -141,7 +134,7 @@ def _set_aside(table: Table, fences: Array) -> tuple[Table, Indices, list[Any]]:
 
 
 def _draw(
-    table: Table, K: int, least: int, wanted: int, rng: np.random.Generator
+    table: Table, K: int, wanted: int, rng: np.random.Generator
 ) -> tuple[Array, Array, float, int]:
     """Return about `wanted` rows, pooled, with their weights, the table's, and their number.
 
@@ -150,7 +143,6 @@ def _draw(
     """
     blocks, seed = table.blocks(K), int(rng.integers(2**31))
     total, distinct = blocks.total(lambda rows: (_weights(rows).sum(), DistinctRows.of(rows, K)))
-    require_distinct(replace(distinct, wanted=least))
     K = len(distinct.X)
     if table.shape[0] <= 2 * wanted:
         return *_pool(blocks.total(lambda rows: [(rows.X, _weights(rows))])), total, table.shape[0]

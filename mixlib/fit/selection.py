@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, product
 from os import PathLike
 from typing import Any
@@ -9,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from mixlib._data import storage
-from mixlib._data.checks import Indices, as_count
+from mixlib._data.checks import Indices, as_count, column_names
 from mixlib._data.rows import Rows
-from mixlib._data.tables import DistinctRows, TooFewRows, require_distinct
+from mixlib._data.tables import DistinctRows, TooFewRows, as_table, require_distinct
+from mixlib.fit import outliers
 from mixlib.fit.mixtures import COVARIANCE_TYPES, fit_mixture, unit_gaussians
 from mixlib.fit.options import Options
 from mixlib.fit.progress import Progress
@@ -22,6 +24,8 @@ from mixlib.table import Table
 
 CRITERIA = {"bic": "BIC", "aic": "AIC", "icl": "ICL", "held_out": "held-out -2 ln L"}
 MOST_CANDIDATES = 1000
+# With fewer rows for each component, chance clumps win.
+FEWEST_ROWS = 6
 # On a large table every candidate is first fitted roughly, and only those this close to the lead,
 # in the criterion, are then fitted in full.
 ROUGH_STARTS, ROUGH_TOL, CONTENDING = 8, 1e-6, 25.0
@@ -111,7 +115,7 @@ def select(
     ----------
     X : array_like of shape (N, D) or (N,)
     n_components : int or iterable of int
-        Any above the number of distinct rows are left out, with a note.
+        Any above the number of distinct rows, or a sixth of all rows, are left out with a note.
     covariance_types : str or iterable of str
     criterion : {"bic", "aic", "icl", "held_out"}
         The last is -2 times the log-likelihood of each row under a fit that did not see it.
@@ -136,7 +140,8 @@ def select(
     sizes, kinds = _grid(n_components, covariance_types)
     chosen = Options(**options)
     # One sample serves all, so that every candidate is scored on the same rows.
-    sample = Sample.of(X, min(sizes[-1], 1000), chosen, least=1)
+    table, find = as_table(X, chosen.sample_weight), partial(outliers.fences, keep="zeros")
+    sample = Sample.of(table, min(sizes[-1], 1000), chosen, column_names(X), find)
     if not sample.counted and criterion != "held_out":
         raise ValueError(NOT_COUNTS)
     N, D = sample.table.shape
@@ -145,6 +150,8 @@ def select(
 
     def candidate(K: int, kind: str, options: Options) -> Candidate:
         require_distinct(DistinctRows.of(Rows(sample.X), K))
+        if K > 1 and max(sample.total, len(sample.X)) < K * FEWEST_ROWS:
+            raise TooFewRows(f"a criterion needs {FEWEST_ROWS} rows for each component")
         fitted = fit_mixture(sample, unit_gaussians(kind, K, D), options)
         if parts is None:
             return Candidate(K, kind, getattr(fitted, criterion), fitted)
@@ -201,7 +208,8 @@ def _held_out(
     ]
     for part in np.unique(parts[weights > 0]):
         # A fresh search: starting from the whole fit would let the held-out rows in.
-        seen = Sample.of(table.weighted(weights * (parts != part)), K, options, has_outliers=False)
+        seen = Sample.of(table.weighted(weights * (parts != part)), K, options)
+        require_distinct(DistinctRows.of(Rows(seen.X), K))
         fitted = fit_mixture(seen, unit_gaussians(kind, K, table.shape[1]), options)
         if fitted.collapses:
             return np.inf

@@ -15,7 +15,7 @@ from mixlib.bayes.dirichlet import Dirichlet
 from mixlib.families import Family, Gaussian
 from mixlib.families.bernoulli import IMPOSSIBLE
 from mixlib.fit import starts
-from mixlib.fit.mixtures import MixtureProblem, as_template, require_like
+from mixlib.fit.mixtures import MixtureProblem, prepare, require_like
 from mixlib.fit.sample import beyond
 from mixlib.fit.search import Problem, search
 from mixlib.fit.summary import Summary
@@ -187,13 +187,15 @@ def fit_hidden_markov(
             "the steps of a chain have no sample_weight; repeat whole Sequences instead"
         )
     if not isinstance(states, Family | type):
+        if n_states is not None:
+            raise ValueError("give the family first, as in fit_hidden_markov(x, Poisson, 2)")
         states, n_states = Gaussian, as_count(states, "states")
     given = _without_outliers(data, None, states.n_features if isinstance(states, Family) else None)
     table = Table(np.concatenate(given.arrays), np.concatenate(given.observed or []))
     most = min(table.shape[0], MOST_STATES)
     if n_states is not None and as_count(n_states, "n_states") > most:
         raise ValueError(f"there may be at most {most} states for these steps, not {n_states}")
-    sample, template = as_template(states, n_states, table, chosen, 1, column_names(data))
+    sample, template = prepare(table, states, n_states, chosen, 1, column_names(data))
     if template.n_components > 1 and max(map(len, given.arrays)) == 1:
         raise ValueError(
             "every sequence has a single step, so no transition is observed; fit a mixture instead"

@@ -58,6 +58,12 @@ def test_a_block_of_equal_values_is_a_component(family):
     assert np.isfinite(found.bic)
 
 
+def test_a_clipped_column_of_noise_hides_no_group(X, groups):
+    noise = np.random.default_rng(1).normal(size=200).clip(max=0.5)
+    data = np.column_stack([X, noise])
+    assert list(fit.gaussian_mixture(data, 2, **QUIET).predict(data)) == groups
+
+
 def test_a_machine_that_is_off_is_a_state():
     rng = np.random.default_rng(0)
     on = np.cumsum(rng.random(300) < 0.05) % 2
@@ -73,6 +79,7 @@ def test_a_machine_that_is_off_is_a_state():
         (lambda rng: np.r_[np.full(60, 49.99), rng.normal(50, 8, 200).round(2)], 2),
         (lambda rng: rng.normal(size=(400, 2)).round(), 1),
         (lambda rng: rng.normal(0.3, 0.7, (3000, 2)).round(), 1),
+        (lambda rng: rng.normal(np.repeat([3, 10], 200), 0.4).round(), 2),
     ],
 )
 def test_ties_do_not_mislead_the_choice_of_k(draw, K):

@@ -100,3 +100,28 @@ def test_a_few_zeros_or_a_small_group_far_away_are_a_component(far):
     found = fit.gaussian_mixture(x, 2, **QUICK)
     assert found.outliers.size == 0
     assert found.model.weights[0] * len(x) == pytest.approx(len(far))
+
+
+@pytest.mark.parametrize("far", [[997, 998, 999], [255] * 15, [0] * 12], ids=str)
+@pytest.mark.parametrize("fitter", [fit.gaussian_mixture, fit.kmeans])
+def test_doubtful_far_values_get_a_component_only_if_one_is_spare(far, fitter):
+    x = np.append(np.random.default_rng(0).normal(np.repeat([100, 108], 200)), far)
+    assert list(fitter(x, 2, **QUICK).outliers) == list(range(400, len(x)))
+    found = fitter(x, 3, **QUICK)
+    assert found.outliers.size == 0 and len(set(found.predict([100, 108, far[0]]))) == 3
+
+
+def test_a_wide_distant_group_is_kept_for_any_k():
+    x = np.random.default_rng(0).exponential(np.repeat([1, 1000], [1000, 30]))
+    assert [fit.gaussian_mixture(x, K, **QUICK).outliers.size for K in (1, 2)] == [0, 0]
+
+
+def test_a_value_may_be_far_out_on_the_familys_own_scale():
+    x = np.append(np.random.default_rng(0).lognormal(np.repeat([3, 5], 150), 0.3), 1e-9)
+    assert list(fit.mixture(x, LogNormal, 2, **QUICK).outliers) == [300]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_code_among_counts(seed):
+    x = np.append(np.random.default_rng(seed).poisson(np.repeat([2, 6], [300, 200])), 99)
+    assert list(fit.mixture(x, Poisson, 2, **QUICK).outliers) == [500]

@@ -38,6 +38,12 @@ def test_collapsed_fits_come_last_and_impossible_ones_are_noted():
     assert "K = 4, full was left out" in repr(selection)
 
 
+def test_a_dozen_rows_are_not_cut_into_many_groups(X):
+    selection = fit.select(X[:12], range(1, 5), "diag", n_starts=4, rng=0)
+    assert sorted(each.n_components for each in selection.candidates) == [1, 2]
+    assert "6 rows for each component" in selection.notes[0]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

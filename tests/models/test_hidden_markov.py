@@ -214,6 +214,7 @@ def test_what_no_reachable_state_can_emit_is_refused(family, X):
         (lambda: Sequences(np.ones((60, 2))), "a table is ambiguous"),
         (lambda: replace(TWO, components=Mixture([0.5, 0.5], TWO.components)), "must be a family"),
         (lambda: fit_hidden_markov([0.5, 1, 2], Poisson([1, 1])), "counts"),
+        (lambda: fit_hidden_markov([1, 2, 3], 2, Poisson), "family first"),
         (lambda: fit_hidden_markov([1, 2, 3], 2, sample_weight=[1, 1, 2]), "no sample_weight"),
     ],
 )
