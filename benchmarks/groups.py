@@ -142,11 +142,12 @@ def from_truth(X: Array, labels: Array) -> Array:
     X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
     groups = [X[labels == k] for k in np.unique(labels)]
     covariances = [np.cov(group.T, bias=True) + 1e-6 * np.eye(X.shape[1]) for group in groups]
+    precisions = np.linalg.inv(covariances)
     return GaussianMixture(
         len(groups),
         weights_init=[len(group) / len(X) for group in groups],
         means_init=[group.mean(axis=0) for group in groups],
-        precisions_init=np.linalg.inv(covariances),
+        precisions_init=(precisions + precisions.mT) / 2,
         tol=1e-6,
         max_iter=1000,
     ).fit_predict(X)

@@ -18,7 +18,7 @@ T = TypeVar("T")
 # and enough that threads spend their time in NumPy and not waiting for the GIL.
 BLOCK_NUMBERS = 2**18
 FEWEST_BLOCK_ROWS = 256
-# Data of more than one block are cut into this many parts, for threads to share.
+# Data of more than one block are cut into up to this many parts, for threads to share.
 PARTS = 8
 
 
@@ -77,7 +77,7 @@ class RowBlocks(Blocks):
         def total_of(part: Rows) -> T:
             return reduce(merge, map(function, part.cut(self.size)))
 
-        if (n_blocks := len(self.rows.X) // self.size) < 2:
+        if (n_blocks := ceil(len(self.rows.X) / self.size)) < 2:
             return total_of(self.rows)
         # The parts are the same on every machine, so the answer is too, to the last bit.
         parts = self.rows.cut(ceil(len(self.rows.X) / min(PARTS, n_blocks // 2 * 2)))

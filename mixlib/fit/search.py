@@ -23,8 +23,9 @@ CHEAP_STEP = 20_000
 STAGES = ((1.0, 5), (0.4, 15))
 FINALISTS = 3
 MOST_ROUNDS = 12
-# A run is given up if this many more steps at its present pace would not take it into the lead.
-PATIENCE = 50
+# A run is given up if it would not take the lead, at its present pace, in this many steps for each
+# start of its round. So where steps are costly, and starts few, it is given up sooner.
+PATIENCE = 3
 # The starts agree if this share of them have led to the best optimum.
 AGREEMENT = 0.35
 # Enough steps, and a gain for each observation that is small enough, to tell optima apart.
@@ -82,11 +83,10 @@ class Entry(Generic[M]):
     score: float = -np.inf
     votes: int = 1
 
-    @property
-    def reach(self) -> float:
-        """The score after many more steps that each gain as much as the last few did."""
-        recent = np.diff(self.run.history[-4:], append=self.run.objective)
-        return self.score + PATIENCE * recent.max()
+    def reach(self, n_steps: int) -> float:
+        """Return the score after more steps that each gain as much as the last one did."""
+        gains = np.diff(self.run.history, append=self.run.objective)
+        return self.score + n_steps * gains[gains > 0][-1:].sum()
 
 
 @dataclass(frozen=True)
@@ -138,9 +138,13 @@ class Runner(Generic[M]):
         """Give every start a few steps and the leaders more. Return those that were finished."""
         entries = [Entry(at_start(start)) for start in starts]
         n_starts = len(entries)
+        patience = PATIENCE * n_starts
         for share, n_steps in STAGES:
             entries = self.stage(entries, max(finalists, ceil(share * n_starts)), n_steps)
-            entries = [each for each in entries if self.ended(each) or each.reach >= to_beat]
+            to_beat = max([to_beat, *(e.score for e in entries if e.sound and self.ended(e))])
+            entries = [
+                each for each in entries if self.ended(each) or each.reach(patience) >= to_beat
+            ]
         return list(filter(self.ended, self.stage(entries, finalists, self.max_iter)))
 
     def ended(self, entry: Entry[M]) -> bool:
