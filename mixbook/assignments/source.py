@@ -30,3 +30,14 @@ def graded_cells(notebook: NotebookNode) -> dict[str, NotebookNode]:
     """Return the cells that nbgrader knows, by grade id and in order."""
     cells = (cell for cell in notebook.cells if "nbgrader" in cell.metadata)
     return {cell.metadata.nbgrader.grade_id: cell for cell in cells}
+
+
+def points_of(notebook: NotebookNode) -> dict[str, float]:
+    """Return the points of a notebook's tasks and proofs, by grade id and in order."""
+    marks = {i: cell.metadata.nbgrader for i, cell in graded_cells(notebook).items()}
+    return {i: float(mark.get("points", 0)) for i, mark in marks.items() if mark.get("grade")}
+
+
+def source_points(root: Path, name: str) -> dict[str, float]:
+    """Return the points that an assignment's tasks and proofs have unless the plan changes them."""
+    return points_of(source_notebook(root, name))
