@@ -47,6 +47,7 @@ class Failure:
     error: str | None = None
     mistake: Mistake | None = None
     details: tuple[Sentence, ...] = ()
+    behaviour: str = ""
 
     def message(self, lang: str) -> str:
         """Return the feedback in the student's language."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
+from mixbook.assignments.behaviour import behaviour
 from mixbook.assignments.feedback import Failure, describe
 from mixbook.assignments.hints import known_mistake
 from mixbook.assignments.key import Task, define, load_key
@@ -64,7 +65,8 @@ def judge(
         return None
     if trial.task.uses and _follows_through(name, trial.task, answers, got, seed):
         return None
-    return describe(trial, got, known_mistake(answers[name], trial, got, further))
+    failure = describe(trial, got, known_mistake(answers[name], trial, got, further))
+    return failure if failure.mistake else replace(failure, behaviour=behaviour(trial, got))
 
 
 @dataclass(frozen=True)

@@ -173,9 +173,8 @@ def _result(passed: TaskResult, finding: Finding, lang: str) -> TaskResult:
     if not obstacle:
         mistake = failure.mistake.name if failure.mistake else ""
         feedback = failure.message(lang)
-        return replace(
-            passed, automatic=0.0, fault=failure.fault, mistake=mistake, feedback=feedback
-        )
+        result = replace(passed, automatic=0.0, fault=failure.fault, feedback=feedback)
+        return replace(result, mistake=mistake, behaviour=failure.behaviour)
     result = replace(passed, fault=obstacle.fault, feedback=obstacle.message(passed.name, lang))
     if obstacle.holds:
         return replace(result, automatic=None, held=obstacle.reason())

@@ -33,7 +33,8 @@ class Submission:
     `helpers` does the same for the modules handed in beside it, named as the notebook imports
     them (``mine.py``). `problem` says why a file was refused unread, such as its size.
     `sequence` is a number from the LMS that is greater for later work, or 0. `team` is set where
-    the LMS gives each member of a group a copy of the same work.
+    the LMS gives each member of a group a copy of the same work. `timestamp` is the text of
+    nbgrader's ``timestamp.txt``.
     """
 
     student: Student
@@ -44,6 +45,7 @@ class Submission:
     helpers: tuple[tuple[str, Path], ...] = ()
     sequence: int = 0
     team: str = ""
+    timestamp: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class TaskResult:
     `automatic` is the grader's score. It is None if the task is held, and `held` then tells the
     instructor why. `fault` is empty for a right answer, and `mistake` names a known wrong one.
     `feedback` is in the student's language. `code` is the student's own text, and must be escaped
-    when shown.
+    when shown. `behaviour` is a digest of wrong results that no known mistake gives.
     """
 
     name: str
@@ -90,6 +92,7 @@ class TaskResult:
     code: str = ""
     held: str = ""
     mark: Mark = Mark()
+    behaviour: str = ""
 
     @property
     def score(self) -> float | None:
@@ -126,7 +129,8 @@ class Result:
     prose outside the written answers, and `is_flagged` is the marker's own reminder. `members`
     is everyone who gets this grade. `counts` is false for work that was dropped or replaced, and
     `replaced_by` then identifies the work that counts instead, if any does. `group` names the
-    group whose work this is, if it is a group's.
+    group whose work this is, if it is a group's. `penalty` is the share of the full points that
+    `days_late` cost; the days are None while it is unknown how late the work was.
     """
 
     student: Student
@@ -144,6 +148,8 @@ class Result:
     counts: bool = True
     replaced_by: str = ""
     group: str = ""
+    days_late: int | None = 0
+    penalty: float = 0.0
 
     @property
     def parts(self) -> tuple[TaskResult | WrittenAnswer, ...]:
