@@ -7,13 +7,15 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from mixbook.course import CourseError
+from mixbook.course import CourseError, find_root
 from mixbook.grading.records import decisions
 from mixbook.grading.records.attribution import Person
 from mixbook.grading.records.folder import read_results
 from mixbook.grading.records.gradebook import transaction
 from mixbook.grading.records.history import History
+from mixbook.grading.records.merging import conflicts
 from mixbook.grading.records.results import Status
+from mixbook.grading.records.rules import follow_plan
 from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Term
 from mixbook.grading.reports.canvas_column import find_column
@@ -42,8 +44,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def amend(arguments: Namespace, store: Store, history: History) -> list[str]:
-    """Put the options into the history, and return what to tell the instructor."""
-    notices = []
+    """Put the plan and the options into the history, and return what to tell the instructor."""
+    history.rules, notices = follow_plan(find_root(), store.assignment, history.rules)
     if arguments.roster and not decisions.use_roster(store, history, arguments.roster):
         notices.append(
             f"{arguments.roster} was NOT used: it names nobody who has handed in work. "
@@ -74,9 +76,13 @@ def report(root: Path, store: Store, term: Term, notices: list[str]) -> Counter[
     published = publish(root, store, term, read_results(store.out))
     for notice in (*published.notices, *notices):
         say(notice)
+    for conflict in conflicts(store):
+        say(f"Conflict, to settle with mixbook mark: {conflict}")
     grades = published.grades
     if noted := sum(bool(grade.notes) for grade in grades):
         say(f"With a note that asks for a look: {noted}. See {store.out / 'report.html'}")
+    if penalised := sum(bool(grade.penalty) for grade in grades):
+        say(f"With a late penalty: {penalised}.")
     if held := [grade.student.id for grade in grades if grade.status == Status.HELD]:
         say(
             f"Held, without a total until you score what could not be run: {', '.join(held)}. "

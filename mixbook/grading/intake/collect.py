@@ -50,6 +50,14 @@ def _entries(source: Path, work: Path, stack: ExitStack) -> Iterator[Entry]:
         ) from error
 
 
+def _timestamps(parts: Sequence[Part]) -> Iterator[str]:
+    """Yield the text of nbgrader's ``timestamp.txt``. In an LMS's download it is a student's."""
+    for entry in (entry for part in parts if not part.lms for entry in part.entries):
+        if entry.parts[-1] == "timestamp.txt" and entry.open:
+            with suppress(*archives.DAMAGE), entry.open() as file:
+                yield file.read(64).decode(errors="replace").strip()
+
+
 def _sequence(parts: Sequence[Part]) -> int:
     """Return a number that is greater for later work, if the download has one.
 
@@ -61,11 +69,7 @@ def _sequence(parts: Sequence[Part]) -> int:
         if part.lms:
             is_moodle = "_assignsubmission_" in part.entries[0].parts[part.depth]
             numbers += [each.time for each in part.entries] if is_moodle else [part.lms.file_id]
-        for entry in part.entries:
-            if entry.parts[-1] == "timestamp.txt" and entry.open:  # nbgrader's
-                with suppress(*archives.DAMAGE), entry.open() as file:
-                    digits = re.sub(rb"\D", b"", file.read(19))
-                    numbers.append(int(digits.ljust(14, b"0")))
+    numbers += [int(re.sub("[^0-9]", "", text[:19]).ljust(14, "0")) for text in _timestamps(parts)]
     return max(numbers)
 
 
@@ -86,6 +90,7 @@ def _submission(owner: Owner, parts: list[Part], files: Unpacked, matcher: Match
         helpers=modules,
         sequence=_sequence(parts),
         team=matcher.team(owner),
+        timestamp=max(_timestamps(parts), default=""),
     )
 
 

@@ -27,6 +27,8 @@ KNOWN = {header for headers in HEADERS.values() for header in headers.split()}
 # Columns that do not name a student.
 DETAILS = {
     "status": "status 상태",
+    "submitted": "lastmodifiedsubmission 최종수정제출 최종수정일제출 마지막수정제출 최근수정제출 "
+    "최종수정제출물 마지막수정제출물",
     "group": "group groupname groups team teamname 조 조이름 조명 팀 팀명 팀이름 그룹 그룹명 모둠",
     "maximum": "maximumgrade 최고성적 최대성적 최고점수",
     "scale": "scale 척도",
@@ -43,7 +45,10 @@ NOT_A_STUDENT = re.compile(
 
 @dataclass(frozen=True)
 class Row:
-    """One student of the roster. `cells` holds the whole row, by header."""
+    """One student of the roster. `cells` holds the whole row, by header.
+
+    `status` and `submitted` are what Moodle's worksheet says of the work, and of its time.
+    """
 
     id: str
     name: str = ""
@@ -54,6 +59,8 @@ class Row:
     late: bool = False
     group: str = ""
     cells: dict[str, str] = field(default_factory=dict, compare=False)
+    status: str = field(default="", compare=False)
+    submitted: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,7 @@ def safe_id(text: str) -> str:
     return f"{safe}_" if re.fullmatch(r"(?i)|con|prn|aux|nul|(com|lpt)\d", safe) else safe
 
 
-def _plain(header: str) -> str:
+def plain_header(header: str) -> str:
     """Reduce a header to a known one, also where it has two languages, as 학번(ID) does."""
     forms = ("".join(words(part)) for part in (header, *re.split(r"[(/]", header)[:1]))
     # Canvas ends an assignment's title with its id, so "Team (12)" is no column of groups.
@@ -105,7 +112,7 @@ def _plain(header: str) -> str:
 
 def _columns(path: Path, headers: list[str]) -> dict[str, int]:
     """Return the position of the column that plays each role."""
-    plain = [_plain(header) for header in headers]
+    plain = [plain_header(header) for header in headers]
     columns = {}
     if "section" in plain and "id" in plain and {"sisloginid", "sisuserid"} & set(plain):
         columns["canvas"] = plain.index("id")
@@ -136,10 +143,11 @@ def _row(cell: dict[str, str], cells: dict[str, str]) -> Row:
     late = bool(participant and re.search(r"\blate\b|늦", cell["status"]))
     first = next(filter(None, ids), "")
     ways_to_name = cell["number"], cell["login"], cell["email"], lms_id
-    return Row(first, name, *ways_to_name, late, cell["group"], cells)
+    of_work = (cell["status"], cell["submitted"]) if participant else ()
+    return Row(first, name, *ways_to_name, late, cell["group"], cells, *of_work)
 
 
-def _as_typed(path: Path, line: int, text: str) -> str:
+def as_typed(path: Path, line: int, text: str) -> str:
     """Return an id as it was before a spreadsheet took it for a number."""
     text = unicodedata.normalize("NFKC", text) if text.isdigit() else text
     # Spreadsheets and scripts write 00123 as '00123 or ="00123", and 123 as 123.0.
@@ -160,7 +168,7 @@ def _is_test_student(row: Row) -> bool:
 
 def read_roster(path: Path) -> Roster:
     """Read the class list. A repeated row counts once."""
-    table = read_table(path, lambda cell: _plain(cell) in KNOWN)
+    table = read_table(path, lambda cell: plain_header(cell) in KNOWN)
     headers = [header.replace("（", "(").replace("）", ")") for header in table.columns]
     if not headers:
         raise CourseError(
@@ -172,7 +180,7 @@ def read_roster(path: Path) -> Roster:
     points, tests, maximum = {}, set(), None
     for line, *values in table.itertuples(name=None):
         cell = dict.fromkeys(ROLES, "") | {role: values[i] for role, i in columns.items()}
-        cell |= {role: _as_typed(path, line, cell[role]) for role in IDS}
+        cell |= {role: as_typed(path, line, cell[role]) for role in IDS}
         row = _row(cell, dict(zip(headers, values, strict=True)))
         label = next(filter(None, values))
         if "points possible" in map(str.casefold, values):

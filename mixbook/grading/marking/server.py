@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from flask import Flask, abort, redirect, request, url_for
+from flask import Flask, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from jinja2 import ChoiceLoader, PackageLoader
 from werkzeug import Response
@@ -18,10 +18,11 @@ from mixbook.grading.marking.entries import Conflict, Entry, Refused, merged
 from mixbook.grading.marking.progress import neighbour, submissions, to_mark
 from mixbook.grading.marking.questions import read_question
 from mixbook.grading.records import folder
+from mixbook.grading.records.history import History
 from mixbook.grading.records.results import Mark, Result
 from mixbook.grading.reports import prose
 from mixbook.grading.reports.gradesheet import Grade
-from mixbook.grading.reports.outline import read_outline
+from mixbook.grading.reports.outline import Outline, read_outline
 from mixbook.grading.reports.pages import templates
 
 HEADERS = {
@@ -83,8 +84,9 @@ def _replacement(result: Result) -> dict[str, Any]:
 
 def create_app(root: Path, out: Path, token: str) -> Flask:
     """Return the pages for the grading folder `out` of the course in `root`."""
-    name = folder.assignment_of(out)
-    outline, masters = read_outline(root, name), load_assignment(root, name).masters
+    store = folder.open_folder(out)
+    name = store.assignment
+    source, masters = read_outline(root, name), load_assignment(root, name).masters
     loaders = [PackageLoader("mixbook.grading.marking"), PackageLoader("mixbook.grading.reports")]
     pages = templates().overlay(loader=ChoiceLoader(loaders))
     saving = Lock()
@@ -92,14 +94,20 @@ def create_app(root: Path, out: Path, token: str) -> Flask:
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=2**22)
     _guard(app, token)
 
+    def outline() -> Outline:
+        """Return the outline under the folder's rules, which an export may change at any time."""
+        if "outline" not in g:
+            g.outline = source.under(History.load(store).rules)
+        return g.outline
+
     def page(template: str, **values: object) -> str:
-        shared = {"lang": "en", "outline": outline, "url_for": url_for, "to_mark": to_mark}
+        shared = {"lang": "en", "outline": outline(), "url_for": url_for, "to_mark": to_mark}
         html = pages.get_template(template).render(**shared, **values)
         return html.encode(errors="replace").decode()
 
     def standing(result: Result) -> dict[str, Any]:
         """Return what a page shows of the whole submission, which a save may have changed."""
-        summary = page("summary.html", result=result, grade=Grade.of(result, outline))
+        summary = page("summary.html", result=result, grade=Grade.of(result, outline()))
         notes = page("notes.html", result=result)
         return {"summary": summary, "notes": notes, "replaced": _replacement(result)}
 
@@ -109,7 +117,7 @@ def create_app(root: Path, out: Path, token: str) -> Flask:
         order = submissions(results)
         return page(
             "class.html",
-            rows=[(result, Grade.of(result, outline)) for result in results],
+            rows=[(result, Grade.of(result, outline())) for result in results],
             order=order,
             waiting=[result for result in order if to_mark(result)],
         )
@@ -118,7 +126,7 @@ def create_app(root: Path, out: Path, token: str) -> Flask:
     def submission_page(submission: str) -> str:
         result = folder.read_result(out, submission)
         master = masters.get(result.lang, masters["en"])
-        names = [*to_mark(result), *outline.written, *outline.tasks]
+        names = [*to_mark(result), *outline().written, *outline().tasks]
         return page(
             "submission.html",
             result=result,
@@ -143,11 +151,14 @@ def create_app(root: Path, out: Path, token: str) -> Flask:
         with saving:
             parts = folder.read_result(out, submission).parts
             part = next((each for each in parts if each.name == name), None) or abort(404)
+            if request.args.get("points", part.points, type=float) != part.points:
+                message = f"This is now out of {part.points:g} points. Reload the page."
+                return {"message": message, "box": "score"}, 422
             stored = Entry.of(part.mark)
             try:
                 # Read first, so that "12,5" and a stored 12.5 do not differ.
-                typed = Entry.of(typed.mark(part.points, outline.total_max))
-                mark = merged(seen, typed, stored).mark(part.points, outline.total_max)
+                typed = Entry.of(typed.mark(part.points, outline().total_max))
+                mark = merged(seen, typed, stored).mark(part.points, outline().total_max)
             except Refused as refusal:
                 return {"message": str(refusal), "box": refusal.box}, 422
             except Conflict:

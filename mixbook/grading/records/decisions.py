@@ -1,5 +1,7 @@
 """What an instructor can settle. Each decision changes the history, and removes nothing from it."""
 
+import math
+import re
 from pathlib import Path
 
 from mixbook.course import CourseError
@@ -8,8 +10,12 @@ from mixbook.grading.intake.owners import Owner
 from mixbook.grading.intake.roster import Roster, read_roster
 from mixbook.grading.records.attribution import Person, attribute
 from mixbook.grading.records.history import History
+from mixbook.grading.records.lateness import Names
 from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Term
+from mixbook.plan import read_time
+
+DAYS = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:d|days?|일)?", re.IGNORECASE)
 
 
 def _matches(store: Store, history: History, roster: Roster) -> bool:
@@ -22,7 +28,7 @@ def use_roster(store: Store, history: History, path: Path) -> bool:
     stored = history.read_roster(store)
     if not _matches(store, history, read_roster(path)) and _matches(store, history, stored):
         return False
-    history.roster = store.keep(path)
+    history.set_roster(store, store.keep(path))
     return True
 
 
@@ -62,6 +68,32 @@ def count(term: Term, student: str, batch: str) -> None:
             f"the batches with their graded work are: {batches}"
         )
     term.history.chosen.append((found[-1], len(term.history.batches)))
+
+
+def state_lateness(term: Term, names: Names, student: str, value: str) -> set[str]:
+    """Say how late the work that counts was, in days or by its time, or leave that to "auto".
+
+    Returns the submissions concerned.
+    """
+    rules, stated = term.history.rules, term.history.late
+    if not (rules and rules.has_penalty):
+        raise CourseError(
+            "lateness costs nothing until course.yml has a deadline and a late policy"
+        )
+    if not (keys := names.find(student)):
+        raise CourseError(f"{student!r} is not one student or group; the ids are in grades.csv")
+    if not (counted := {term.records[key].submission for key in keys} - {""}):
+        raise CourseError(f"{student} has no graded work that could be late")
+    # The same notebook may have come under another name, with a statement of its own.
+    notebooks = {term.summaries[each].notebook for each in counted}
+    for sent in (sent for key in keys for sent in term.people[key].sent):
+        if term.summaries[sent.arrival.submission].notebook in notebooks:
+            stated.pop(sent.arrival.submission, None)
+    if days := DAYS.fullmatch(value.strip()):
+        stated.update(dict.fromkeys(counted, math.ceil(float(days[1].replace(",", ".")))))
+    elif value.strip().casefold() != "auto":
+        stated.update(dict.fromkeys(counted, read_time(value, rules.time_zone).isoformat()))
+    return counted
 
 
 def match(term: Term, assignment: str, row: str, student: str) -> None:

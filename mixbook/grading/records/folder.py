@@ -12,7 +12,7 @@ from mixbook.grading.records.history import History
 from mixbook.grading.records.results import Mark, Result, Status, Submission
 from mixbook.grading.records.store import FORMAT, Store, graded_assignments, locked
 from mixbook.grading.records.term import Record, Term, derive
-from mixbook.grading.records.verdicts import load_verdict
+from mixbook.grading.records.verdicts import load_verdict, with_points
 
 
 def refresh(store: Store, history: History) -> Term:
@@ -22,6 +22,7 @@ def refresh(store: Store, history: History) -> Term:
         if not gradebook.has_tables:
             gradebook.add_tables()
             migration.copy_marks(gradebook, store.state().format_1)
+        gradebook.record_points()
         gradebook.set_class(term)
     return term
 
@@ -30,13 +31,15 @@ def _is_current(store: Store) -> bool:
     if store.state().format < FORMAT or (store.out / "verdicts" / store.assignment).exists():
         return False
     with transaction(store) as gradebook:
-        return gradebook.has_tables
+        return gradebook.has_points
 
 
 def prepare(store: Store) -> None:
-    """Make a folder ready for a run, if it is new or of format 1. The caller holds the lock."""
-    if is_old := store.state().format < FORMAT:
+    """Make a folder ready for a run, if it is new or of an earlier format. The caller holds the lock."""
+    if is_old := store.state().format == 1:
         migration.copy_records(store)
+    elif store.state().format == 2:
+        migration.from_format_2(store)
     store.hide_from_git()
     if not store.gradebook.exists():
         nbgrader_tables.create(store.gradebook)
@@ -53,7 +56,7 @@ def open_folder(out: Path) -> Store:
             f"{out} holds no finished grading; name the --out folder of mixbook grade"
         )
     store = Store(out, names[0])
-    if (state := store.state()).format == FORMAT and not state.runs:
+    if (state := store.state()).format > 1 and not state.runs:
         raise CourseError(f"grading in {out} has not finished; run mixbook grade again to resume")
     if not store.gradebook.is_file():
         raise CourseError(f"{store.gradebook} is missing; restore it or grade again")
@@ -94,11 +97,15 @@ def _result(store: Store, gradebook: Gradebook, record: Record) -> Result:
     if not (verdict := load_verdict(store, submission)):
         raise CourseError(f"{record.student.id} has not been judged; run mixbook grade again")
     members = tuple(each.student for each in gradebook.sharing(submission))
+    points = {name: part.points for name, part in gradebook.parts(submission).items()}
+    judged = with_points(verdict.result, points)
     result = replace(
-        verdict.result,
+        judged,
         student=record.student,
         late=record.late,
-        notes=(*record.notes, *verdict.result.notes),
+        notes=(*record.notes, *judged.notes),
+        days_late=record.days_late,
+        penalty=record.penalty,
         submission=submission,
         is_flagged=gradebook.is_flagged(submission),
         members=members,

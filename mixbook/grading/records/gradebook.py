@@ -13,7 +13,7 @@ from mixbook.grading.records import nbgrader_tables
 from mixbook.grading.records.results import Mark, Status, Student
 from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Record, Term
-from mixbook.grading.records.verdicts import Part
+from mixbook.grading.records.verdicts import Part, scaled
 
 PATIENCE = 20  # seconds for which to wait for another writer
 
@@ -43,13 +43,17 @@ class Gradebook:
         """Whether the tables of format 2 are there."""
         return bool(self._column("SELECT 1 FROM sqlite_master WHERE name = 'mixbook_mark'"))
 
-    def add_tables(self) -> None:
-        """Add the tables of format 2. `executescript` would end the transaction."""
+    def _run(self, script: str) -> None:
+        """Run a file of statements. `executescript` would end the transaction."""
         statement = ""
-        for line in Path(__file__).with_name("schema.sql").read_text("utf-8").splitlines(True):
+        for line in Path(__file__).with_name(script).read_text("utf-8").splitlines(True):
             if sqlite3.complete_statement(statement := statement + line):
                 self.db.execute(statement)
                 statement = ""
+
+    def add_tables(self) -> None:
+        """Add the tables of format 2."""
+        self._run("schema.sql")
 
     def records(self) -> list[Record]:
         """Return the class, by id."""
@@ -86,26 +90,31 @@ class Gradebook:
         It is also stale if work that was marked as different students' has since been joined.
         """
         saved = self.db.execute(
-            "SELECT source, number, part, score, extra_credit, comment, is_stale "
+            "SELECT source, number, part, score, extra_credit, comment, is_stale, points "
             "FROM mixbook_source AS s JOIN mixbook_mark AS m ON m.submission = source "
             "WHERE s.submission = ? ORDER BY number",
             (submission,),
         ).fetchall()
         answers = {each: self.parts(each) for each in {submission, *(row[0] for row in saved)}}
         marks: dict[str, Mark] = {}
-        fitting = set()
+        fitting, shown = set(), {}
         rivals: dict[str, dict[str, Mark]] = defaultdict(dict)
-        for source, number, name, score, extra_credit, comment, is_stale in saved:
+        for source, number, name, score, extra_credit, comment, is_stale, points in saved:
+            if points is not None and name in answers[submission]:
+                now = answers[submission][name].points
+                score, is_stale = scaled(score, points, now), is_stale or now > points == 0
             mark = Mark(score, extra_credit or 0.0, comment or "")
-            for seen in self._column("SELECT source FROM mixbook_seen WHERE number = ?", number):
+            for seen in self.seen(number):
                 rivals[name].pop(seen, None)
             rivals[name][source] = mark
             own, theirs = answers[submission].get(name), answers[source].get(name)
             if own and theirs and own.answer == theirs.answer:
                 marks[name] = replace(mark, is_stale=bool(is_stale))
                 fitting.add(name)
+                shown[name] = number
             elif name not in fitting:
                 marks[name] = replace(mark, is_stale=mark != Mark())
+                shown[name] = number
             elif is_stale:
                 doubt = (
                     "was also marked later, in a tab that showed replaced work; "
@@ -121,7 +130,23 @@ class Gradebook:
                     "save the mark that should count"
                 )
                 marks[name] = replace(marks[name], is_stale=True, doubt=doubt)
+        for name, number in shown.items():
+            if conflict := self.conflict(number):
+                marks[name] = replace(marks[name], is_stale=True, doubt=conflict)
         return marks
+
+    def conflict(self, number: int) -> str:
+        """Return what a merge found in conflict with this saved mark, if anything."""
+        return "".join(self._column("SELECT doubt FROM mixbook_conflict WHERE number = ?", number))
+
+    def sources(self, submission: str) -> list[str]:
+        """Return the submissions whose marks apply to one, or none if the folder lacks it."""
+        query = "SELECT source FROM mixbook_source WHERE submission = ? ORDER BY source"
+        return self._column(query, submission)
+
+    def seen(self, number: int) -> list[str]:
+        """Return the submissions whose marks a saved mark replaced."""
+        return self._column("SELECT source FROM mixbook_seen WHERE number = ?", number)
 
     def marked(self) -> set[str]:
         """Return the submissions on which a mark has been saved."""
@@ -136,7 +161,7 @@ class Gradebook:
         )
         return bool(flags and flags[-1])
 
-    def _counting(self, source: str) -> list[str]:
+    def counting(self, source: str) -> list[str]:
         """Return the submissions that count and that take the marks of `source`."""
         return self._column(
             "SELECT DISTINCT submission FROM mixbook_source JOIN mixbook_student "
@@ -152,6 +177,11 @@ class Gradebook:
             (submission, part, mark.score, mark.extra_credit, mark.comment, mark.is_stale),
         )
 
+    def add_conflict(self, doubt: str) -> None:
+        """Record that the mark which was added last is in conflict with another."""
+        query = "INSERT INTO mixbook_conflict SELECT max(number), ? FROM mixbook_mark"
+        self.db.execute(query, (doubt,))
+
     def add_flag(self, submission: str, flagged: bool) -> None:
         """Add a raising or lowering of the flag to the list."""
         query = "INSERT INTO mixbook_flag (submission, flagged) VALUES (?, ?)"
@@ -161,19 +191,22 @@ class Gradebook:
         """Save a mark. It is stale if the answer has been replaced while it was being marked."""
         if not (own := self.parts(submission).get(part)):
             raise CourseError(f"this submission has no part called {part!r}")
-        counting = self._counting(submission)
+        counting = self.counting(submission)
         answers = {self.parts(each).get(part, own).answer for each in counting}
         self.add_mark(
             submission, part, replace(mark, is_stale=own.answer not in (answers or {own.answer}))
         )
-        for each in counting:
-            self._show(each)
+        self.show(submission)
 
     def set_flag(self, submission: str, flagged: bool) -> None:
         """Raise or lower the marker's flag."""
         self.parts(submission)  # refuses an unknown id
         self.add_flag(submission, flagged)
-        for each in self._counting(submission):
+        self.show(submission)
+
+    def show(self, source: str) -> None:
+        """Bring nbgrader's tables up to date with the marks on a submission."""
+        for each in self.counting(source):
             self._show(each)
 
     def _show(self, submission: str) -> None:
@@ -185,6 +218,7 @@ class Gradebook:
 
     def set_class(self, term: Term) -> None:
         """Replace all that is derived."""
+        self._run("merging.sql")
         for table in ("student", "submission", "source"):
             self.db.execute(f"DELETE FROM mixbook_{table}")
         self.db.executemany(

@@ -7,6 +7,7 @@ from typing import Any
 from mixbook.grading.intake.owners import Owner
 from mixbook.grading.intake.roster import Roster, read_roster
 from mixbook.grading.records.results import Student, Submission
+from mixbook.grading.records.rules import Rules
 from mixbook.grading.records.store import Store, digest, read_json, write_json
 
 Files = tuple[tuple[str, str], ...]  # each file's name, and the digest under which it is kept
@@ -29,6 +30,7 @@ class Arrival:
     notes: tuple[str, ...] = ()
     sequence: int = 0
     is_migrated: bool = False
+    timestamp: str = ""
 
     @classmethod
     def kept(cls, store: Store, given: Submission) -> "Arrival":
@@ -42,6 +44,7 @@ class Arrival:
         return cls(
             *(submission, owner, files, helpers),
             *(given.late, given.problem, given.notes, given.sequence),
+            timestamp=given.timestamp,
         )
 
     @property
@@ -92,6 +95,12 @@ class History:
         had them.
     group_work, canvas_column, lms_max
         The options of those names.
+    worksheets
+        The last batch when each of Moodle's worksheets was given, and its digest.
+    rules
+        The assignment's part of ``course.yml``. Without them, each verdict's points count.
+    late
+        By submission, the days late or the time of handing in that the instructor has stated.
     """
 
     batches: list[Batch] = field(default_factory=list)
@@ -102,6 +111,9 @@ class History:
     group_work: bool = False
     canvas_column: str = ""
     lms_max: float | None = None
+    worksheets: list[tuple[int, str]] = field(default_factory=list)
+    rules: Rules | None = None
+    late: dict[str, int | str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, store: Store) -> "History":
@@ -113,6 +125,8 @@ class History:
         ]
         chosen = [(submission, last) for submission, last in data.get("chosen", ())]
         matched = {key: Owner(**each) for key, each in data.get("matched", {}).items()}
+        data["worksheets"] = list(map(tuple, data.get("worksheets", ())))
+        data["rules"] = Rules(**data["rules"]) if data.get("rules") else None
         return cls(**data | {"batches": batches, "chosen": chosen, "matched": matched})
 
     def save(self, store: Store) -> None:
@@ -140,6 +154,17 @@ class History:
     def read_roster(self, store: Store) -> Roster:
         """Return the stored roster, which may be empty."""
         return read_roster(store.file(self.roster)) if self.roster else Roster()
+
+    def set_roster(self, store: Store, content: str) -> None:
+        """Make a kept file the roster. A worksheet's times outlast it as the roster."""
+        self.roster, given = content, (len(self.batches), content)
+        is_worksheet = any(row.submitted for row in self.read_roster(store).rows.values())
+        if is_worksheet and given not in self.worksheets:
+            self.worksheets.append(given)
+
+    def read_worksheets(self, store: Store) -> list[tuple[int, Roster]]:
+        """Return each worksheet, with the last batch when it was given."""
+        return [(batch, read_roster(store.file(content))) for batch, content in self.worksheets]
 
 
 def _arrival(data: dict[str, Any]) -> Arrival:

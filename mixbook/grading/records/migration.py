@@ -1,5 +1,6 @@
-"""Turning a folder of format 1, which kept one notebook for each student, into format 2.
+"""Bringing a folder of an earlier format up to date.
 
+Format 1 kept one notebook for each student. Format 2 lacks only the rules, and what follows them.
 A kill at any point is safe. `copy_records` only adds files, until its last step changes the format.
 `copy_marks` is part of one transaction. `clear_away` removes only what has been copied.
 """
@@ -28,7 +29,15 @@ from mixbook.grading.records.results import (
     TaskResult,
     WrittenAnswer,
 )
-from mixbook.grading.records.store import PRIVATE, State, Store, digest, read_json, write_file
+from mixbook.grading.records.store import (
+    FORMAT,
+    PRIVATE,
+    State,
+    Store,
+    digest,
+    read_json,
+    write_file,
+)
 from mixbook.grading.records.verdicts import NOBODY, Verdict, save_verdict
 from mixbook.grading.reports.outputs import STATE, Outputs
 
@@ -108,14 +117,14 @@ def _copy(store: Store, label: str) -> Path:
 
 
 def copy_records(store: Store) -> None:
-    """Write the history and the verdicts, and then declare the folder to be of format 2."""
+    """Write the history and the verdicts, and then declare the folder to be of the present format."""
     assignment = load_assignment(find_root(), store.assignment)
     paths = sorted((store.out / "verdicts" / store.assignment).glob("*.json"))
     stored = [read_json(path, "delete it and grade again")["result"] for path in paths]
     verdicts = {nbgrader_id(Student(**each["student"])): each for each in stored}
     entered, history = _from_gradebook(store), History()
     if (roster := store.out / STATE / "roster").exists():
-        history.roster = store.keep(roster)
+        history.set_roster(store, store.keep(roster))
     listed = history.read_roster(store).rows
     graded, others, submissions = [], [], {}
     for label in sorted({*verdicts, *entered}):
@@ -152,6 +161,14 @@ def copy_records(store: Store) -> None:
         if _copy(store, label).is_file():
             outputs.adopt(_copy(store, label))
     store.set_state(State(finished=store.state().finished, runs=1, format_1=submissions))
+
+
+def from_format_2(store: Store) -> None:
+    """Raise the format, so that a version that would ignore penalties refuses the folder."""
+    history = History.load(store)
+    history.set_roster(store, history.roster)
+    history.save(store)
+    store.set_state(replace(store.state(), format=FORMAT))
 
 
 def copy_marks(gradebook: Gradebook, submissions: dict[str, str]) -> None:

@@ -2,6 +2,7 @@
 
 -- Every mark that a person has saved, in order. Rows are only ever added.
 -- is_stale is set for one that was known, when it was saved, to be about another answer.
+-- points is what it was given out of. Each run fills it in; until then, it is the present points.
 CREATE TABLE mixbook_mark (
     number INTEGER PRIMARY KEY,
     submission TEXT NOT NULL,
@@ -9,7 +10,8 @@ CREATE TABLE mixbook_mark (
     score REAL,
     extra_credit REAL,
     comment TEXT,
-    is_stale INTEGER NOT NULL DEFAULT 0
+    is_stale INTEGER NOT NULL DEFAULT 0,
+    points REAL
 );
 CREATE INDEX mixbook_mark_submission ON mixbook_mark (submission);
 -- The submissions whose marks a mark replaced: those that were one person's when it was saved.

@@ -1,6 +1,5 @@
 """The files that a grading folder keeps. Each appears whole or not at all."""
 
-import fcntl
 import hashlib
 import json
 import shutil
@@ -11,37 +10,32 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from mixbook.course import CourseError
 
-FORMAT = 2
+FORMAT = 3
 # Students' names, grades and right answers must not reach a repository by `git add .`.
 PRIVATE = (
     *(".reports", ".lock", ".work/", "gradebook.*", "records/", "submitted/", "verdicts/"),
     *("feedback/", "edited/", "grades.*", "canvas.csv", "moodle*.csv", "report.html"),
-    *("changes.csv", "history.csv"),
+    *("changes.csv", "history.csv", "*-feedback.zip"),
 )
-_held: set[Path] = set()
 
 
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
     """Keep other runs out of a folder. The lock ends with the process, however that ends."""
-    out = out.resolve()
-    if out in _held:
-        yield
-        return
     out.mkdir(parents=True, exist_ok=True)
-    with (out / ".lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            print(f"Waiting for another run in {out} to finish", file=sys.stderr, flush=True)
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        _held.add(out)
-        try:
-            yield
-        finally:
-            _held.remove(out)
+    # One object for each path, so that a caller who holds the lock may take it again.
+    lock = FileLock(out.resolve() / ".lock", is_singleton=True, preserve_lock_file=True)
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        print(f"Waiting for another run in {out} to finish", file=sys.stderr, flush=True)
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def digest(*parts: object) -> str:
@@ -112,7 +106,7 @@ class Store:
             return State()
         if data["format"] > FORMAT:
             raise CourseError(f"{self._state} was written by a later version of mixbook")
-        return State(**data) if data["format"] == FORMAT else State(1, data["finished"])
+        return State(**data) if data["format"] > 1 else State(1, data["finished"])
 
     def set_state(self, state: State) -> None:
         """Record the start or the end of a run."""

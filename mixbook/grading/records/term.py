@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mixbook.course import CourseError
 from mixbook.grading.intake.roster import Roster
 from mixbook.grading.records.attribution import Person, attribute
 from mixbook.grading.records.history import Arrival, History
+from mixbook.grading.records.lateness import Clock, Names
 from mixbook.grading.records.results import Status, Student
+from mixbook.grading.records.rules import Rules
 from mixbook.grading.records.senders import Sent
 from mixbook.grading.records.standing import Standing, standing
 from mixbook.grading.records.store import Store
@@ -26,13 +28,17 @@ class Record:
     late: bool = False
     notes: tuple[str, ...] = ()
     group: str = ""
+    days_late: int | None = 0
+    penalty: float = 0.0
 
 
 @dataclass
 class Term:
     """Everything that the reports need, but for the marks and the students' text.
 
-    `people`, `standings` and `records` are by student, and `summaries` by submission.
+    `people`, `standings` and `records` are by student, and `summaries` by submission. Under a late
+    policy, `undated` has the students whose work has no time, and `unused_extensions` the ids in
+    ``course.yml`` that name no one student.
     """
 
     history: History = field(default_factory=History)
@@ -42,6 +48,8 @@ class Term:
     records: dict[str, Record] = field(default_factory=dict)
     summaries: dict[str, Summary] = field(default_factory=dict)
     tests: list[Sent] = field(default_factory=list)
+    undated: list[str] = field(default_factory=list)
+    unused_extensions: list[str] = field(default_factory=list)
 
     def sources(self) -> dict[str, set[str]]:
         """Return, for each submission, those whose marks it takes: all by the same students."""
@@ -114,10 +122,31 @@ def _summaries(store: Store, history: History) -> Mapping[str, Summary]:
         if arrival.submission in summaries:
             continue
         if verdict := load_verdict(store, arrival.submission):
-            summaries[arrival.submission] = verdict.summary()
+            summary, rules = verdict.summary(), history.rules
+            summaries[arrival.submission] = summary.with_points(rules.points) if rules else summary
         elif not history.is_dropped(number, arrival):
             raise CourseError(f"{arrival.owner.label} has not been judged; run mixbook grade again")
     return summaries
+
+
+def _add_penalties(term: Term, store: Store, rules: Rules) -> None:
+    names = Names(term.people, term.roster, store.assignment)
+    clock = Clock(store, term.history, rules, names, term.summaries)
+    term.unused_extensions = clock.unused
+    sharing = defaultdict(list)
+    for key, record in term.records.items():
+        sharing[record.submission].append(term.people[key])
+    for key, record in term.records.items():
+        if counted := term.standings[key].counted:
+            found = clock.lateness(term.people[key], counted, sharing[record.submission])
+            term.undated += [key] * (not found.is_dated)
+            term.records[key] = replace(
+                record,
+                late=found.days != 0,
+                notes=(*record.notes, found.note) if found.note else record.notes,
+                days_late=found.days,
+                penalty=rules.penalty(found.days or 0),
+            )
 
 
 def derive(store: Store, history: History) -> Term:
@@ -129,4 +158,6 @@ def derive(store: Store, history: History) -> Term:
     for key, person in found.people.items():
         term.standings[key] = standing(person.sent, summaries, history.chosen)
         term.records[key] = _record(term, store, person, term.standings[key])
+    if history.rules and history.rules.has_penalty:
+        _add_penalties(term, store, history.rules)
     return term

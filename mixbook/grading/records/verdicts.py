@@ -1,5 +1,6 @@
 """What the grader made of each submission. A verdict names no student and holds no mark."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,26 @@ from mixbook.grading.records.results import (
 from mixbook.grading.records.store import Store, digest, read_json, write_json
 
 NOBODY = Student("")
+
+
+def scaled(score: float | None, old: float, new: float) -> float | None:
+    """Return a score out of `old` points as the same share of `new` points."""
+    if score is None or old == new:
+        return score
+    return round(score * new / old, 10) if old else 0.0
+
+
+def with_points(result: Result, points: Mapping[str, float]) -> Result:
+    """Return an unmarked result with only these parts, and with these points for them."""
+    tasks = (
+        replace(each, points=new, automatic=scaled(each.automatic, each.points, new))
+        for each in result.tasks
+        if (new := points.get(each.name)) is not None
+    )
+    written = (replace(a, points=points[a.name]) for a in result.written if a.name in points)
+    dropped = tuple(f"{part.name} " for part in result.parts if part.name not in points)
+    notes = (note for note in result.notes if not note.startswith(dropped))
+    return replace(result, tasks=tuple(tasks), written=tuple(written), notes=tuple(notes))
 
 
 class Change(NamedTuple):
@@ -50,6 +71,25 @@ class Summary:
     def answers(self) -> str:
         """A digest of all the answers."""
         return digest([part.answer for part in self.parts.values()])
+
+    def with_points(self, points: Mapping[str, float]) -> "Summary":
+        """Return the summary with only these parts, and with these points for them."""
+
+        def score(name: str, value: float | None) -> float | None:
+            judged = self.parts[name].points if name in self.parts else points[name]
+            return scaled(value, judged, points[name])
+
+        parts = {
+            name: part._replace(points=points[name], automatic=score(name, part.automatic))
+            for name, part in self.parts.items()
+            if name in points
+        }
+        changes = (
+            each._replace(old=score(each.part, each.old), new=score(each.part, each.new))
+            for each in self.changes
+            if each.part in points
+        )
+        return replace(self, parts=parts, changes=tuple(changes))
 
 
 @dataclass(frozen=True)

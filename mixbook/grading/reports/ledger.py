@@ -114,5 +114,20 @@ def notices(term: Term) -> Iterator[str]:
             f"Not matched to the roster: {_some(strangers)}. To say whose the work is: "
             "mixbook export DIR --match ROW=STUDENT."
         )
+    if unsure := [key for key, record in term.records.items() if record.days_late is None]:
+        yield (
+            f"Without a total until it is known how late they were: {_some(unsure)}. Their notes "
+            "say why. To state it: mixbook export DIR --late STUDENT=DAYS, or --late-table FILE."
+        )
+    if term.undated:
+        yield (
+            f"Nothing says when the work of {_some(term.undated)} was handed in, so it counts as "
+            "on time. Give Moodle's worksheet as the roster, or use --late or --late-table."
+        )
+    if term.unused_extensions:
+        yield (
+            f"The extension for {_some(term.unused_extensions)} in course.yml names no one student "
+            "or group of this folder, and was NOT used. The ids are in grades.csv."
+        )
     if term.tests:
         yield "The work of Canvas's test student was left out."

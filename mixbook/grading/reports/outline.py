@@ -1,13 +1,14 @@
 """An assignment's headings and points, for the reports. It holds nothing of the solutions."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mixbook.assignments.source import source_notebook
 from mixbook.course import LANGUAGES
+from mixbook.grading.records.rules import Rules
 
-HEADING = re.compile(r"^#+ +(.*?)(?: *\(\d+(?: points?|점)\))? *$", re.MULTILINE)
+HEADING = re.compile(r"^#+ +(.*?)(?: *\((?:\{points\}|\d+) ?(?:points?|점)?\))? *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Outline:
     title: dict[str, str]
     tasks: dict[str, Part]
     written: dict[str, Part]
+    has_penalty: bool = False
 
     @property
     def parts(self) -> dict[str, Part]:
@@ -46,6 +48,21 @@ class Outline:
     def total_max(self) -> float:
         """All the points."""
         return self.auto_max + self.manual_max
+
+    def under(self, rules: Rules | None) -> "Outline":
+        """Return the outline with a folder's points, and without the parts that it has dropped."""
+        if not rules:
+            return self
+        points = rules.points
+        tasks, written = (
+            {
+                name: Part(points[name], each.heading)
+                for name, each in parts.items()
+                if name in points
+            }
+            for parts in (self.tasks, self.written)
+        )
+        return replace(self, tasks=tasks, written=written, has_penalty=rules.has_penalty)
 
 
 def read_outline(root: Path, name: str) -> Outline:

@@ -11,6 +11,7 @@ from mixbook.grading.records.results import Result
 from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Term
 from mixbook.grading.reports import ledger
+from mixbook.grading.reports.feedback_zips import FeedbackZips
 from mixbook.grading.reports.gradesheet import Grade, grade_rows, write_xlsx
 from mixbook.grading.reports.imports import write_canvas, write_moodle
 from mixbook.grading.reports.outline import read_outline
@@ -50,12 +51,16 @@ def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> 
     `results` is read once, and only the scores of each are kept. An earlier report that someone
     has edited is moved to ``edited/``.
     """
-    outline, outputs = read_outline(root, store.assignment), Outputs(store.out)
-    grades = []
+    outline, outputs = (
+        read_outline(root, store.assignment).under(term.history.rules),
+        Outputs(store.out),
+    )
+    grades, zips = [], FeedbackZips(term, store.assignment)
     for result in results:
         grades.append(Grade.of(result, outline))
         page = feedback_page(result, grades[-1], outline)
         outputs.write_text(f"feedback/{result.student.id}.html", page)
+        zips.add(result, grades[-1])
     outputs.write_csv("grades.csv", grade_rows(grades, outline))
     with outputs.replacing("grades.xlsx") as draft:
         write_xlsx(draft, grade_rows(grades, outline))
@@ -65,6 +70,9 @@ def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> 
     _write_notebooks(outputs, store, term)
     notices = list(ledger.notices(term))
     notices += write_moodle(outputs, store, term, grades, outline.total_max)
+    notices += zips.write(
+        outputs, lambda each: feedback_page(each, Grade.of(each, outline), outline)
+    )
     canvas = list(write_canvas(outputs, store, term, grades, outline))
     is_canvas = any(grade.student.lms_id.isdigit() for grade in grades)
     edited = sorted(path.name for path in (store.out / "edited").glob("*"))

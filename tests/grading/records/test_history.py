@@ -310,6 +310,6 @@ def test_a_moved_folder_needs_neither_the_download_nor_the_roster(desk, marked):
 
 
 def test_a_later_format_is_refused(desk, marked):
-    (desk.out / "verdicts" / f"{NAME}.json").write_text('{"format": 3}')
+    (desk.out / "verdicts" / f"{NAME}.json").write_text('{"format": 4}')
     desk.grade(marked, status=1)
     assert "later version" in desk.said

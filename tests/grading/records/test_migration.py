@@ -1,4 +1,4 @@
-"""A folder that 0.2.0 wrote becomes one of format 2, whenever the run is killed."""
+"""A folder that 0.2.0 wrote is brought up to date, whenever the run is killed."""
 
 import json
 import shutil
@@ -54,7 +54,7 @@ def test_nothing_is_lost(desk, old):
     assert results["demo08"].lang == "ko" and results["demo08"].tasks[1].feedback
     assert "/records/" in (desk.out / ".gitignore").read_text().split()
     # This is where 0.2.0 looks before it reads or writes anything.
-    assert json.loads((desk.out / f"verdicts/{NAME}.json").read_bytes())["format"] == 2
+    assert json.loads((desk.out / f"verdicts/{NAME}.json").read_bytes())["format"] == 3
 
 
 @pytest.mark.slow
