@@ -55,6 +55,21 @@ class Gradebook:
         """Add the tables of format 2."""
         self._run("schema.sql")
 
+    @property
+    def has_points(self) -> bool:
+        """Whether the marks have the column that format 3 added."""
+        return "points" in self._column("SELECT name FROM pragma_table_info('mixbook_mark')")
+
+    def record_points(self) -> None:
+        """Write down what each new mark was given out of, before the points can change."""
+        if not self.has_points:
+            self.db.execute("ALTER TABLE mixbook_mark ADD COLUMN points REAL")
+        self.db.execute(
+            "UPDATE mixbook_mark SET points = ("
+            "SELECT json_extract(value, '$[0]') FROM mixbook_submission AS s, json_each(s.parts) "
+            "WHERE s.id = submission AND key = part) WHERE points IS NULL"
+        )
+
     def records(self) -> list[Record]:
         """Return the class, by id."""
         return list(map(_record, self._column("SELECT record FROM mixbook_student ORDER BY id")))

@@ -117,7 +117,7 @@ def _copy(store: Store, label: str) -> Path:
 
 
 def copy_records(store: Store) -> None:
-    """Write the history and the verdicts, and then declare the folder to be of the present format."""
+    """Write the history and the verdicts, and then raise the folder's format."""
     assignment = load_assignment(find_root(), store.assignment)
     paths = sorted((store.out / "verdicts" / store.assignment).glob("*.json"))
     stored = [read_json(path, "delete it and grade again")["result"] for path in paths]
