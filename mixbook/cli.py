@@ -1,6 +1,7 @@
 """The ``mixbook`` command. Each subcommand is a module with ``add_arguments`` and ``run``."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -13,17 +14,23 @@ COMMANDS = {
     "serve": "serve the built book on this computer",
     "tidy": "format the code cells of the pages",
     "figures": "write the numbered figures as files",
+    "new": "write a small working assignment to edit",
     "assign": "write the student versions of the assignments",
     "grade": "grade a class's submissions",
     "mark": "mark proofs and settle held tasks in a browser",
+    "merge": "bring back the marks made in copies of a grading folder",
     "explain": "show why a student's task was lost or held",
     "export": "write the grades and feedback again, after marking",
+    "gradebook": "join the assignments into the term's weighted sheet",
     "demo": "make up a class and grade it",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand and return the exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, output to a file or a pipe is in a code page that may have no Hangul.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="mixbook", description="The course tool.")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

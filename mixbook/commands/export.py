@@ -1,7 +1,6 @@
 """``mixbook export``: write every report again, with the marks that are now in the gradebook."""
 
-import unicodedata
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mixbook.commands import reporting
@@ -16,28 +15,17 @@ from mixbook.grading.records.store import Store, locked
 from mixbook.grading.records.term import derive
 
 
-def _id(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
-def _pair(text: str) -> tuple[str, str]:
-    left, _, right = _id(text).rpartition("=")
-    if not (left and right):
-        raise ArgumentTypeError(f"{text!r} needs an = between two values")
-    return left, right
-
-
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
     parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of mixbook grade")
     reporting.add_arguments(parser)
     group = parser.add_argument_group("decisions, each of which may be repeated")
     for option, kind, value, text in (
-        ("--match", _pair, "ROW=STUDENT", "give a row's work to a student or group"),
-        ("--count", _pair, "STUDENT=BATCH", "count the work in this batch of history.csv"),
-        ("--drop", _id, "STUDENT", "leave out a student's work"),
+        ("--match", reporting.pair, "ROW=STUDENT", "give a row's work to a student or group"),
+        ("--count", reporting.pair, "STUDENT=BATCH", "count the work in this batch of history.csv"),
+        ("--drop", reporting.student_id, "STUDENT", "leave out a student's work"),
         ("--drop-batch", int, "BATCH", "leave out a download that was given by mistake"),
-        ("--late", _pair, "STUDENT=DAYS", "days late (0 waives), the time handed in, or auto"),
+        ("--late", reporting.pair, "STUDENT=DAYS", "days late (0 waives), a time, or auto"),
         ("--late-table", Path, "FILE", "the same for many: columns student, and days late or time"),
     ):
         group.add_argument(option, type=kind, metavar=value, help=text, action="append", default=[])

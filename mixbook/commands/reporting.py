@@ -2,7 +2,8 @@
 
 import math
 import sys
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+import unicodedata
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -26,6 +27,19 @@ from mixbook.grading.reports.publish import publish
 def say(line: str) -> None:
     """Print to standard error. Names are the students' text, and a terminal obeys controls."""
     print("".join(c if c.isprintable() else "?" for c in line), file=sys.stderr, flush=True)
+
+
+def student_id(text: str) -> str:
+    """Read an argument that names a student. macOS may pass Hangul decomposed."""
+    return unicodedata.normalize("NFC", text)
+
+
+def pair(text: str) -> tuple[str, str]:
+    """Read an argument of the form LEFT=RIGHT."""
+    left, _, right = student_id(text).rpartition("=")
+    if not (left and right):
+        raise ArgumentTypeError(f"{text!r} needs an = between two values")
+    return left, right
 
 
 def add_arguments(parser: ArgumentParser) -> None:

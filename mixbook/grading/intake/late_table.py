@@ -11,7 +11,11 @@ from mixbook.spreadsheet import read_table
 STUDENT = [
     header for role in ("number", "student", "login", "email", "name") for header in ROLES[role]
 ]
-LATENESS = ["dayslate", "latedays", "days", "late", "time", "submitted", "submittedat", "submissiontime", "handedin", "지각일수", "지연일수", "일수", "지각", "제출시각", "제출시간", "제출일시"]
+LATENESS = (
+    *("dayslate", "latedays", "days", "late", "지각일수", "지연일수", "일수", "지각"),
+    *("time", "submitted", "submittedat", "submissiontime", "handedin"),
+    *("제출시각", "제출시간", "제출일시"),
+)
 
 
 def read_late_table(path: Path) -> Iterator[tuple[int, str, str]]:

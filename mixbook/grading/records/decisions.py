@@ -82,7 +82,8 @@ def state_lateness(term: Term, names: Names, student: str, value: str) -> set[st
         )
     if not (keys := names.find(student)):
         raise CourseError(f"{student!r} is not one student or group; the ids are in grades.csv")
-    if not (counted := {term.records[key].submission for key in keys} - {""}):
+    counted = {term.records[key].submission for key in keys} - {""}
+    if not counted and value.strip() != "0":
         raise CourseError(f"{student} has no graded work that could be late")
     # The same notebook may have come under another name, with a statement of its own.
     notebooks = {term.summaries[each].notebook for each in counted}

@@ -35,7 +35,7 @@ def _is_current(store: Store) -> bool:
 
 
 def prepare(store: Store) -> None:
-    """Make a new folder, or one of an earlier format, ready for a run. The caller holds the lock."""
+    """Make a folder ready for a run, if it is new or older. The caller holds the lock."""
     if is_old := store.state().format == 1:
         migration.copy_records(store)
     elif store.state().format == 2:

@@ -33,7 +33,7 @@ class Names:
     """Finds the rows that the instructor means by any id, a name or a group's name."""
 
     def __init__(self, people: Mapping[str, Person], roster: Roster, assignment: str) -> None:
-        self.people = people
+        self.people, self.roster = people, roster
         rows = {
             key: roster.rows.get(key)
             or Row(key, each.student.name, key, lms_id=each.student.lms_id)
@@ -88,6 +88,7 @@ class Clock:
         for batch, worksheet in history.read_worksheets(store):
             for row in worksheet.rows.values():
                 self.rows[row.lms_id].append((batch, row))
+        self.called_late = {row.lms_id for row in names.roster.rows.values() if row.late}
         dates: dict[int, list[datetime]] = defaultdict(list)
         for sent in (sent for person in names.people.values() for sent in person.sent):
             dates[sent.batch] += filter(None, [_zip_date(sent)])
@@ -160,6 +161,8 @@ class Clock:
             return Lateness(self.rules.days_late(datetime.fromisoformat(last), deadline))
         if person.student.lms_id in self.rows:
             return self._by_worksheet(rows, deadline)
+        if person.student.lms_id in self.called_late:
+            return Lateness(None, "the worksheet says that it is late, but has no column of times")
         if stamps := [each.timestamp for each in arrivals if each.timestamp]:
             if times := list(filter(None, (nbgrader_time(each, self.zone) for each in stamps))):
                 return Lateness(self.rules.days_late(min(times), deadline))

@@ -21,8 +21,8 @@ def _sum(scores: Sequence[float | None]) -> float | None:
 class Grade:
     """A result without the student's text: small enough to keep for a whole class.
 
-    `failures` holds the task, the fault and the known mistake of each wrong answer. `penalty` is the
-    points lost for lateness, which are never more than were earned.
+    `failures` holds the task, the fault and the known mistake of each wrong answer. `penalty` is
+    the points lost for lateness, which are never more than were earned.
     """
 
     student: Student

@@ -96,6 +96,20 @@ def move_notices(
             yield notice
 
 
+def lateness_notices(term: Term) -> Iterator[str]:
+    """Yield what may make a total wrong although it is given."""
+    if term.undated:
+        yield (
+            f"Nothing says when the work of {_some(term.undated)} was handed in, so it counts as "
+            "on time. Give Moodle's worksheet as the roster, or use --late or --late-table."
+        )
+    if term.unused_extensions:
+        yield (
+            f"The extension for {_some(term.unused_extensions)} in course.yml names no one student "
+            "or group of this folder, and was NOT used. The ids are in grades.csv."
+        )
+
+
 def notices(term: Term) -> Iterator[str]:
     """Yield what the whole class's records leave in doubt."""
     rows = term.roster.rows
@@ -119,15 +133,6 @@ def notices(term: Term) -> Iterator[str]:
             f"Without a total until it is known how late they were: {_some(unsure)}. Their notes "
             "say why. To state it: mixbook export DIR --late STUDENT=DAYS, or --late-table FILE."
         )
-    if term.undated:
-        yield (
-            f"Nothing says when the work of {_some(term.undated)} was handed in, so it counts as "
-            "on time. Give Moodle's worksheet as the roster, or use --late or --late-table."
-        )
-    if term.unused_extensions:
-        yield (
-            f"The extension for {_some(term.unused_extensions)} in course.yml names no one student "
-            "or group of this folder, and was NOT used. The ids are in grades.csv."
-        )
+    yield from lateness_notices(term)
     if term.tests:
         yield "The work of Canvas's test student was left out."

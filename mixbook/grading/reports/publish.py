@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mixbook.assignments.key import load_key
+from mixbook.grading.intake.roster import safe_id
 from mixbook.grading.records.nbgrader_tables import nbgrader_id
 from mixbook.grading.records.results import Result
 from mixbook.grading.records.store import Store
@@ -17,6 +18,7 @@ from mixbook.grading.reports.imports import write_canvas, write_moodle
 from mixbook.grading.reports.outline import read_outline
 from mixbook.grading.reports.outputs import Outputs
 from mixbook.grading.reports.pages import class_report, feedback_page
+from mixbook.grading.similarity.report import Comparison
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,12 @@ class Published:
     notices: list[str]
 
 
+def _is_safe(module: str) -> bool:
+    """Whether Python could import a path that a student chose, and any system could hold it."""
+    is_importable = len(module.encode()) < 200 and module[:-3].replace("/", "_").isidentifier()
+    return is_importable and all(safe_id(name) == name for name in module.split("/"))
+
+
 def _write_notebooks(outputs: Outputs, store: Store, term: Term) -> None:
     """Copy each notebook that counts, with its modules, to where nbgrader would have it."""
     name = store.assignment
@@ -34,13 +42,9 @@ def _write_notebooks(outputs: Outputs, store: Store, term: Term) -> None:
         if now.counted and (arrival := now.counted.arrival).is_whole(store):
             folder = f"submitted/{nbgrader_id(term.records[key].student)}/{name}"
             notebook = (f"{name}.ipynb", term.summaries[arrival.submission].notebook)
-            # A module's name is the student's text, so only one that Python could import is used.
-            modules = [
-                (path, content)
-                for path, content in arrival.helpers
-                if len(path.encode()) < 200 and path[:-3].replace("/", "_").isidentifier()
-            ]
-            for path, content in (notebook, *modules):
+            # Helpers.py and helpers.py are one file on many disks.
+            modules = {p.casefold(): (p, content) for p, content in arrival.helpers if _is_safe(p)}
+            for path, content in (notebook, *modules.values()):
                 with outputs.replacing(f"{folder}/{path}") as draft:
                     shutil.copyfile(store.file(content), draft)
 
@@ -48,15 +52,15 @@ def _write_notebooks(outputs: Outputs, store: Store, term: Term) -> None:
 def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> Published:
     """Write the grades, the files for Canvas and Moodle, the feedback and the class report.
 
-    `results` is read once, and only the scores of each are kept. An earlier report that someone
-    has edited is moved to ``edited/``.
+    `results` is read once, and only the scores and answers of each are kept. An earlier report that
+    someone has edited is moved to ``edited/``.
     """
-    outline, outputs = (
-        read_outline(root, store.assignment).under(term.history.rules),
-        Outputs(store.out),
-    )
+    outline = read_outline(root, store.assignment).under(term.history.rules)
+    outputs = Outputs(store.out)
     grades, zips = [], FeedbackZips(term, store.assignment)
+    comparison = Comparison(term)
     for result in results:
+        comparison.add(result)
         grades.append(Grade.of(result, outline))
         page = feedback_page(result, grades[-1], outline)
         outputs.write_text(f"feedback/{result.student.id}.html", page)
@@ -75,9 +79,11 @@ def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> 
     )
     canvas = list(write_canvas(outputs, store, term, grades, outline))
     is_canvas = any(grade.student.lms_id.isdigit() for grade in grades)
+    similar = comparison.write(outputs, root, outline)
     edited = sorted(path.name for path in (store.out / "edited").glob("*"))
     shown = [*notices, *ledger.undated_notices(term), *(canvas if is_canvas else ()), *changes]
-    report = class_report(grades, outline, load_key(root, store.assignment), edited, shown)
-    outputs.write_text("report.html", report)
+    key = load_key(root, store.assignment)
+    outputs.write_text("report.html", class_report(grades, outline, key, edited, shown, similar))
     outputs.finish()
+    notices += [f"{similar} See {store.out / 'similarity.html'}"] * bool(similar)
     return Published(grades, notices + canvas)

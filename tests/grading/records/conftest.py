@@ -50,7 +50,8 @@ class Desk:
 
     Killed = Killed
 
-    def __init__(self, top, capsys):
+    def __init__(self, top, capsys, root, monkeypatch):
+        self.root, self.monkeypatch = root, monkeypatch
         self.top, self.out, self.capsys, self.numbers = top, top / "out", capsys, count(1)
         self.key = {"right": 10, "wrong": 0, "held": None, "": 0}
         self.judged, self.writes_left, self.said = [], None, ""
@@ -74,6 +75,20 @@ class Desk:
                 date = (2026, 3, 1, *divmod(minute, 60), 0)
                 archive.writestr(zipfile.ZipInfo(name, date), data)
         return path
+
+    def plan(self, text, copies=()):
+        """Work in a course with this course.yml, and with the assignment under more names."""
+        course = self.top / "course"
+        if not course.exists():
+            shutil.copytree(self.root / "exercises", course / "exercises")
+            (course / "_toc.yml").touch()
+            self.monkeypatch.chdir(course)
+        source, keys = course / "exercises/source", course / "exercises/keys"
+        for name in copies:
+            (source / name).mkdir()
+            shutil.copy(source / NAME / f"{NAME}.ipynb", source / name / f"{name}.ipynb")
+            shutil.copy(keys / f"{NAME}.py", keys / f"{name}.py")
+        (course / "course.yml").write_text(text, "utf-8")
 
     def roster(self, text):
         path = self.top / f"roster-{next(self.numbers)}.csv"
@@ -128,8 +143,8 @@ def empty_gradebook(tmp_path_factory):
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch, capsys, empty_gradebook):
-    desk = Desk(tmp_path, capsys)
+def desk(tmp_path, monkeypatch, capsys, empty_gradebook, root):
+    desk = Desk(tmp_path, capsys, root, monkeypatch)
     monkeypatch.setattr(engine, "choose", choose)
     monkeypatch.setattr(engine, "judge_attempt", desk.judge)
     monkeypatch.setattr(engine, "_require", lambda confinement: None)

@@ -1,0 +1,1 @@
+"""The term's sheet: several grading folders joined by student, and weighted."""
