@@ -10,7 +10,7 @@ assignments:
     # deadline: 2027-03-15 23:59
     # weight: 2
     # points: {assign: 15}
-    # drop: [hartigan]
+    # drop: [move_costs]
     # extensions: {"2027001": 2027-03-20 23:59}
   marginal-mixture:
   gaussian-em:

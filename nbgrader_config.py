@@ -7,18 +7,20 @@ from pathlib import Path
 from nbgrader.converters import GenerateAssignment, GenerateFeedback
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 
-from mixbook.assignments.preprocessors import Embed, Localise, Seal, release_config
+from mixbook.assignments.preprocessors import Embed, FollowPlan, Localise, Seal, release_config
 
 # nbgrader runs `alembic` by name, which fails in a virtual environment that is not activated.
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 
 c = get_config()  # noqa: F821
 c.merge(release_config())
+c.FollowPlan.root = str(Path(__file__).resolve().parent)
 c.CourseDirectory.root = str(Path(__file__).resolve().parent / "exercises")
 
 c.GenerateAssignment.preprocessors = [
     Embed,
     Localise,
+    FollowPlan,
     *GenerateAssignment.preprocessors.default(),
     Seal,
 ]

@@ -25,7 +25,7 @@ from mutants import Mutant, mutants
 from mixbook.assignments.hidden import judge, trials
 from mixbook.assignments.key import load_key
 from mixbook.assignments.outcome import call
-from mixbook.assignments.release import assignment_names, student_notebook
+from mixbook.assignments.release import assignment_names, whole_release
 from mixbook.assignments.source import graded_cells
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -61,7 +61,7 @@ class Assignment:
 
     def __init__(self, name: str) -> None:
         self.name, self.key = name, load_key(ROOT, name)
-        cells = graded_cells(student_notebook(ROOT, name, "en"))
+        cells = graded_cells(whole_release(ROOT, name, "en"))
         self.checks = {task: compile(cells[task].source, "<check>", "exec") for task in self.key}
         self.namespace = {"__name__": "notebook"}
         exec(cells["setup"].source, self.namespace)

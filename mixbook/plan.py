@@ -13,8 +13,8 @@ from mixbook.course import CourseError
 from mixbook.settings import Setting, read_settings
 from mixbook.times import read_time
 
-__all__ = ["LatePolicy", "Plan", "Planned", "read_plan", "read_planned", "read_time"]
-
+SETTINGS = ("time_zone", "late", "assignments")
+ASSIGNMENT_SETTINGS = ("deadline", "weight", "points", "drop", "extensions", "late")
 NUMBER = r"\d{1,6}(?:\.\d+)?|\.\d+"
 SECONDS = {
     **dict.fromkeys(("s", "sec", "second", "seconds", "초"), 1),
@@ -148,7 +148,7 @@ def _with_tasks(plan: Planned, given: Mapping[str, Setting], usual: Mapping[str,
 def _planned(
     root: Path, name: str, setting: Setting, late: LatePolicy, zone: str | None
 ) -> Planned:
-    given = _given(setting, "deadline", "weight", "points", "drop", "extensions", "late")
+    given = _given(setting, *ASSIGNMENT_SETTINGS)
     deadline = _time(given["deadline"], zone) if "deadline" in given else None
     plan = Planned(
         name,
@@ -163,12 +163,17 @@ def _planned(
     return plan
 
 
+def weighs_in_percent(assignment: Setting) -> bool:
+    """Whether an assignment's weight is written as a percentage."""
+    weight = _given(assignment, *ASSIGNMENT_SETTINGS).get("weight")
+    return weight is not None and weight.text().endswith("%")
+
+
 def _check_weights(listed: Mapping[str, Setting], plans: Mapping[str, Planned]) -> None:
-    weights = {name: it.entries("setting").get("weight") for name, it in listed.items()}
-    shares = [name for name, it in weights.items() if it and it.text().endswith("%")]
+    shares = [name for name, setting in listed.items() if weighs_in_percent(setting)]
     for name, setting in listed.items():
         if shares and name not in shares and plans[name].weight:
-            raise (weights[name] or setting).mistake(
+            raise setting.mistake(
                 f"the weight of {shares[0]} is a percentage, so {name} needs one too"
             )
     if not any(plan.weight for plan in plans.values()):
@@ -183,7 +188,7 @@ def read_plan(root: Path) -> Plan:
     CourseError
         At the first mistake in the file, with its line.
     """
-    given = _given(read_settings(root / "course.yml"), "time_zone", "late", "assignments")
+    given = _given(read_settings(root / "course.yml"), *SETTINGS)
     zone = given["time_zone"].choice("time zone", _time_zones()) if "time_zone" in given else None
     late = _late(given["late"], LatePolicy()) if "late" in given else LatePolicy()
     names = assignment_names(root)
@@ -194,8 +199,3 @@ def read_plan(root: Path) -> Plan:
     if plans:
         _check_weights(listed, plans)
     return Plan(plans, zone or "UTC")
-
-
-def read_planned(root: Path, name: str) -> Planned:
-    """Return one assignment's plan. One that the term leaves out is as its source has it."""
-    return read_plan(root).assignments.get(name, Planned(name))

@@ -23,7 +23,10 @@ FURTHER_SEEDS = 2  # on which a hint must hold too
 
 @lru_cache(maxsize=64)  # the whole class meets the same inputs
 def _trial(name: str, task: Task, used: tuple[tuple[str, Task], ...], seed: int) -> Trial:
-    return Trial(name, task, {each: define(each, it.solution, {}) for each, it in used}, seed)
+    helpers: dict[str, Callable] = {}
+    for each, earlier in used:
+        helpers[each] = define(each, earlier.solution, helpers, earlier.setup)
+    return Trial(name, task, helpers, seed)
 
 
 def trials(key: Mapping[str, Task], name: str, seed: int) -> Iterator[Trial]:

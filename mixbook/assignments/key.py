@@ -4,6 +4,7 @@ import json
 import re
 import runpy
 import textwrap
+import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -29,6 +30,8 @@ class Edge:
 class Mistake:
     """A typical wrong answer: the solution with `old` replaced by `new`, and its hints.
 
+    In an assignment with one language, give one hint.
+
     Work gets the hint if it behaves the same on every case. Cancellation gives no repeatable
     values, so on edge cases of the kind `only_on` it is enough to return rounding noise too.
     """
@@ -37,8 +40,11 @@ class Mistake:
     old: str
     new: str
     en: str
-    ko: str
+    ko: str = ""
     only_on: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ko", self.ko or self.en)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +69,9 @@ class Task:
         Earlier answers that this one must call.
     integers
         The positions, from 0, of the returned values that must have an integer type.
-    solution, kinds
-        Filled in by `load_key`: the answer cell of the source notebook, and the key's ``KINDS``,
-        which describes each kind of `Edge` in English and Korean.
+    solution, setup, kinds
+        Filled in by `load_key`: the answer cell and the setup cell of the source notebook, and
+        the key's ``KINDS``, which describes each kind of `Edge` in English and Korean.
     """
 
     cases: Callable[[np.random.Generator], Iterable[tuple | Edge]]
@@ -76,6 +82,7 @@ class Task:
     uses: Sequence[str] = ()
     integers: Sequence[int] = ()
     solution: str = field(default="", repr=False)
+    setup: str = field(default="", repr=False)
     kinds: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False)
 
     def wrong_cell(self, mistake: Mistake) -> str:
@@ -91,11 +98,33 @@ class Task:
         return [before + textwrap.indent(body, "    ") + after for body in bodies]
 
 
-def define(name: str, cell: str, helpers: Mapping[str, Callable]) -> Callable:
-    """Run an instructor's answer cell beside `helpers` and return its function `name`."""
-    namespace: dict[str, Any] = {"np": np, **helpers}
+@cache
+def _set_up(setup: str) -> dict[str, Any]:
+    namespace: dict[str, Any] = {"np": np}
+    exec(setup, namespace)
+    return namespace
+
+
+def define(name: str, cell: str, helpers: Mapping[str, Callable], setup: str = "") -> Callable:
+    """Run an answer cell after the `setup` cell and `helpers`, and return its function `name`."""
+    namespace = {**_set_up(setup), **helpers}
     exec(cell, namespace)
     return namespace[name]
+
+
+def _run_key(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise CourseError(f"{path.stem} has no key; it belongs in {path}")
+    try:
+        key = runpy.run_path(str(path))
+    except Exception as error:  # this is the instructor's code, which may raise anything
+        frames = traceback.extract_tb(error.__traceback__)
+        line = "".join([f", line {it.lineno}" for it in frames if it.filename == str(path)][-1:])
+        raise CourseError(f"{path}{line}: {type(error).__name__}: {error}") from error
+    tasks = key.get("TASKS")
+    if not isinstance(tasks, dict) or not all(isinstance(it, Task) for it in tasks.values()):
+        raise CourseError(f"{path} must define TASKS, a dict with a Task for each function")
+    return key
 
 
 @cache
@@ -107,8 +136,19 @@ def load_key(root: Path, name: str) -> dict[str, Task]:
         cell["metadata"].get("nbgrader", {}).get("grade_id"): "".join(cell["source"])
         for cell in json.loads(path.read_bytes())["cells"]
     }
-    key = runpy.run_path(str(root / "exercises" / "keys" / f"{name}.py"))
+    key = _run_key(root / "exercises" / "keys" / f"{name}.py")
+    for function in key["TASKS"]:
+        if f"{function}-answer" not in sources:
+            raise CourseError(
+                f"the key of {name} has the task {function}, "
+                f"but its notebook has no cell with the grade id {function}-answer"
+            )
+    kinds = {
+        kind: (words, words) if isinstance(words, str) else words
+        for kind, words in key.get("KINDS", {}).items()
+    }
+    setup = sources.get("setup", "")
     return {
-        function: replace(task, solution=sources[f"{function}-answer"], kinds=key.get("KINDS", {}))
+        function: replace(task, solution=sources[f"{function}-answer"], setup=setup, kinds=kinds)
         for function, task in key["TASKS"].items()
     }

@@ -32,6 +32,8 @@ def localise_code(source: str, lang: str) -> str:
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "tr"
     ]
     for call in sorted(calls, key=lambda node: -span(node).start):
+        if len(call.args) != len(LANGUAGES):
+            raise SyntaxError(f"{code[span(call)].decode()} needs an English and a Korean text")
         words = code[span(call.args[LANGUAGES.index(lang)])]
         if b"\n" in words:
             indent = b" " * call.args[0].col_offset

@@ -5,16 +5,20 @@ import inspect
 import json
 import re
 import textwrap
+from pathlib import Path
 
 import numpy as np
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
-from traitlets import Enum
+from traitlets import Enum, Unicode
 from traitlets.config import Config
 
 from mixbook.assignments import rules, visible
 from mixbook.assignments.language import localise_code
+from mixbook.assignments.source import languages_of
+from mixbook.assignments.tailoring import tailor
 from mixbook.course import LANGUAGES, CourseError
+from mixbook.plan import Plan, Planned, read_plan
 
 HELPER_IMPORT = re.compile(r"^from mixbook\.assignments\.(rules|visible) import .*$", re.MULTILINE)
 DATA_LOAD = re.compile(r'^(\w+) = load\("([\w-]+)"\)\.X(?: >= (\d+))?$', re.MULTILINE)
@@ -87,19 +91,35 @@ class Embed(NbGraderPreprocessor):
 
 
 class Localise(NbGraderPreprocessor):
-    """Keep the prose and the messages of one language."""
+    """Keep the prose and the messages of one language: this one, or the only one written."""
 
     lang = Enum(LANGUAGES, default_value="en", help="The students' language").tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
         """Drop the other language and record this one in the notebook's metadata."""
-        nb.cells = [c for c in nb.cells if c.metadata.pop("lang", "both") in (self.lang, "both")]
+        written = languages_of(nb)
+        lang = self.lang if self.lang in written else written[0]
+        nb.cells = [c for c in nb.cells if c.metadata.pop("lang", "both") in (lang, "both")]
+        for cell in nb.cells:
+            if cell.cell_type == "code":
+                cell.source = localise_code(cell.source, lang)
+        nb.metadata["mixbook"] = {"assignment": resources["nbgrader"]["assignment"]}
+        nb.metadata["mixbook"]["lang"] = lang
+        return nb, resources
+
+
+class FollowPlan(NbGraderPreprocessor):
+    """Give a notebook in one language the term's tasks, points and deadline."""
+
+    root = Unicode(help="The folder of course.yml, or nothing to ignore that file").tag(config=True)
+
+    def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
+        """Rewrite the notebook, and number the cells that remain."""
+        name, lang = nb.metadata.mixbook.assignment, nb.metadata.mixbook.lang
+        plan = read_plan(Path(self.root)) if self.root else Plan({})
+        tailor(nb, plan.assignments.get(name, Planned(name)), plan.time_zone, lang)
         for number, cell in enumerate(nb.cells):
             cell.id = f"cell-{number}"
-            if cell.cell_type == "code":
-                cell.source = localise_code(cell.source, self.lang)
-        nb.metadata["mixbook"] = {"assignment": resources["nbgrader"]["assignment"]}
-        nb.metadata["mixbook"]["lang"] = self.lang
         return nb, resources
 
 

@@ -8,7 +8,14 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as stock
 from nbgrader.nbgraderformat import ValidationError
 
-from mixbook.assignments.preprocessors import Embed, Localise, Seal, fingerprint, release_config
+from mixbook.assignments.preprocessors import (
+    Embed,
+    FollowPlan,
+    Localise,
+    Seal,
+    fingerprint,
+    release_config,
+)
 from mixbook.assignments.source import assignment_names, source_notebook
 from mixbook.course import CourseError
 
@@ -16,11 +23,14 @@ __all__ = [
     "assignment_names",
     "instructor_notebook",
     "student_notebook",
+    "whole_notebook",
+    "whole_release",
     "without_answers",
     "write_release",
 ]
 
 # What `nbgrader generate_assignment` does, without the gradebook.
+PREPARE = (Embed, Localise, FollowPlan, stock.LockCells, stock.ClearOutput)
 HIDE_ANSWERS = (
     stock.ClearSolutions,
     stock.ClearHiddenTests,
@@ -31,9 +41,12 @@ HIDE_ANSWERS = (
 )
 
 
-def _apply(steps: tuple[type, ...], notebook: NotebookNode, name: str, lang: str) -> NotebookNode:
+def _apply(
+    steps: tuple[type, ...], notebook: NotebookNode, name: str, lang: str, root: str = ""
+) -> NotebookNode:
     config = release_config()
     config.Localise.lang = lang
+    config.FollowPlan.root = root
     resources = {"nbgrader": {"assignment": name, "notebook": name}}
     try:
         for step in steps:
@@ -45,8 +58,12 @@ def _apply(steps: tuple[type, ...], notebook: NotebookNode, name: str, lang: str
 
 def instructor_notebook(root: Path, name: str, lang: str) -> NotebookNode:
     """Return an assignment in one language, with its solutions, hidden tests and mark scheme."""
-    steps = (Embed, Localise, stock.LockCells, stock.ClearOutput)
-    return _apply(steps, source_notebook(root, name), name, lang)
+    return _apply(PREPARE, source_notebook(root, name), name, lang, str(root))
+
+
+def whole_notebook(root: Path, name: str, lang: str) -> NotebookNode:
+    """Return the `instructor_notebook` with all of the source's tasks, whatever the plan."""
+    return _apply(PREPARE, source_notebook(root, name), name, lang)
 
 
 def without_answers(notebook: NotebookNode) -> NotebookNode:
@@ -56,8 +73,13 @@ def without_answers(notebook: NotebookNode) -> NotebookNode:
 
 
 def student_notebook(root: Path, name: str, lang: str) -> NotebookNode:
-    """Return the notebook that students get. The same source always gives the same notebook."""
+    """Return the notebook that students get. The same source and plan give the same one."""
     return without_answers(instructor_notebook(root, name, lang))
+
+
+def whole_release(root: Path, name: str, lang: str) -> NotebookNode:
+    """Return the students' version of the `whole_notebook`."""
+    return without_answers(whole_notebook(root, name, lang))
 
 
 def _is_untouched(path: Path) -> bool:
@@ -66,6 +88,21 @@ def _is_untouched(path: Path) -> bool:
         return notebook.metadata.mixbook.fingerprint == fingerprint(notebook)
     except (ValueError, AttributeError, nbformat.ValidationError):
         return False
+
+
+def _language_of(path: Path) -> str | None:
+    try:
+        return nbformat.read(path, as_version=4).metadata.mixbook.lang
+    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+        return None
+
+
+def _release_path(root: Path, name: str, lang: str) -> Path:
+    """Return nbgrader's place for a release, or a folder inside it if another language has that."""
+    first = root / "exercises" / "release" / name / f"{name}.ipynb"
+    second = first.parent / lang / first.name
+    holder = _language_of(first)
+    return second if holder != lang and (holder or second.exists()) else first
 
 
 def write_release(root: Path, name: str, lang: str) -> Path:
@@ -77,7 +114,7 @@ def write_release(root: Path, name: str, lang: str) -> Path:
         If someone has typed into the file that is there. It is left as it is.
     """
     notebook = student_notebook(root, name, lang)
-    path = root / "exercises" / "release" / name / f"{name}.ipynb"
+    path = _release_path(root, name, notebook.metadata.mixbook.lang)
     if path.exists() and not _is_untouched(path):
         raise FileExistsError(f"{path} has been edited and was kept; move it to get a fresh copy")
     path.parent.mkdir(parents=True, exist_ok=True)

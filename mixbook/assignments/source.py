@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from mixbook.course import CourseError
+from mixbook.course import LANGUAGES, CourseError
 
 
 def assignment_names(root: Path) -> list[str]:
@@ -21,9 +21,24 @@ def source_notebook(root: Path, name: str) -> NotebookNode:
         raise CourseError(f"there is no assignment {name!r}; choose from {', '.join(names)}")
     path = root / "exercises" / "source" / name / f"{name}.ipynb"
     try:
-        return nbformat.read(path, as_version=4)
-    except ValueError as error:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} is not a notebook: {error}") from error
+    for number, cell in enumerate(notebook.cells, start=1):
+        mark = cell.metadata.get("nbgrader", {"grade_id": ""})
+        if "grade_id" not in mark and not any(map(mark.get, ("grade", "solution", "locked"))):
+            del cell.metadata["nbgrader"]  # nbgrader's toolbar leaves this on an ordinary cell
+        elif "grade_id" not in mark:
+            raise CourseError(f"{path}: cell {number} has nbgrader's metadata, but no grade id")
+        elif not isinstance(points := mark.get("points", 0), int | float) or not points >= 0:
+            raise CourseError(f"{path}: the points of cell {number} cannot be {points!r}")
+    return notebook
+
+
+def languages_of(notebook: NotebookNode) -> tuple[str, ...]:
+    """Return the languages in which a source notebook is written."""
+    tags = {cell.metadata.get("lang") for cell in notebook.cells}
+    return tuple(lang for lang in LANGUAGES if lang in tags) or LANGUAGES
 
 
 def graded_cells(notebook: NotebookNode) -> dict[str, NotebookNode]:

@@ -27,7 +27,7 @@ class Trial:
         self.name, self.task, self.helpers = name, task, helpers
         drawn = task.cases(np.random.default_rng([seed, *name.encode()]))
         self.cases = [case if isinstance(case, Edge) else Edge("", case) for case in drawn]
-        self.solution = define(name, task.solution, helpers)
+        self.solution = define(name, task.solution, helpers, task.setup)
         self.parameters = list(inspect.signature(self.solution).parameters)
         self.several = isinstance(self.solution(*deepcopy(self.cases[0].arguments)), tuple)
         self.expected = self.run(self.solution)
@@ -40,7 +40,8 @@ class Trial:
     def run_mistake(self, mistake: Mistake) -> list[Outcome]:
         """Return what a known wrong answer gives on every case."""
         if mistake not in self._mistaken:
-            wrong = define(self.name, self.task.wrong_cell(mistake), self.helpers)
+            cell = self.task.wrong_cell(mistake)
+            wrong = define(self.name, cell, self.helpers, self.task.setup)
             self._mistaken[mistake] = self.run(wrong)
         return self._mistaken[mistake]
 

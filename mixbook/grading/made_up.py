@@ -21,6 +21,26 @@ PROOF = {
     "ko": "채점 연습용으로 지어낸 증명이다. $\\sum_k \\pi_k = 1$이므로 나머지는 자명하다.",
 }
 
+# Two students have this, under other names and comments. It spoils any task in the same odd way.
+SHARED_CODE = """
+
+def {helper}({values}):
+    # {comment}
+    {values} = np.asarray({values}, dtype=float)
+    {shift} = np.cos(np.arange({values}.size) % 7 + 0.5).reshape({values}.shape)
+    return {values} * (1 + np.tanh({shift} / 3) ** 2) + np.abs({shift}).max(initial=0) / 97
+
+
+def {task}(*arguments):
+    {result} = {draft}(*arguments)
+    return tuple(map({helper}, {result})) if isinstance({result}, tuple) else {helper}({result})
+"""
+SHARED_PROOF = (
+    "This proof is made up. Picture the {0} as drawers of one cupboard, of which exactly one is "
+    "open at any time. Nobody can see which, so we walk past each drawer in turn, note its share "
+    "$\\pi_{1}$, and add up our notes at the end of the corridor."
+)
+
 
 @dataclass(frozen=True)
 class Person:
@@ -47,22 +67,34 @@ def _people(root: Path, assignment: str) -> Iterator[Person]:
     tasks = list(key)
     right = {name: task.solution for name, task in key.items()}
 
-    def notebook(answers: Mapping[str, str], lang: str = "en", proof: bool = True) -> bytes:
+    def notebook(answers: Mapping[str, str], lang: str = "en", proof: str | None = None) -> bytes:
         work = deepcopy(releases[lang])
         for grade_id, cell in graded_cells(work).items():
             if grade_id.removesuffix("-answer") in answers and cell.metadata.nbgrader.solution:
                 cell.source = MARKER.sub("", answers[grade_id.removesuffix("-answer")])
-            elif proof and cell.cell_type == "markdown" and cell.metadata.nbgrader.solution:
-                cell.source = PROOF[lang]
+            elif proof != "" and cell.cell_type == "markdown" and cell.metadata.nbgrader.solution:
+                cell.source = proof or PROOF[lang]
         return json.dumps(work, ensure_ascii=False, indent=1).encode()
 
     def mistaken(names: list[str], which: int) -> dict[str, str]:
-        return right | {name: key[name].wrong_cell(key[name].mistakes[which]) for name in names}
+        chosen = {name: each for name in names for each in key[name].mistakes[: which + 1]}
+        return right | {name: key[name].wrong_cell(each) for name, each in chosen.items()}
+
+    def shared(names: str, comment: str, proof: str) -> bytes:
+        roles = dict(
+            zip(("draft", "helper", "values", "shift", "result"), names.split(), strict=True)
+        )
+        task = tasks[-1]
+        code = other_way[task].replace(f"def {task}(", f"def {roles['draft']}(")
+        code = f"{code.rstrip()}\n{SHARED_CODE.format(task=task, comment=comment, **roles)}"
+        return notebook(other_way | {task: code}, proof=proof)
 
     file = f"{assignment}.ipynb"
     # Alternatives may return lists, which another task's alternative need not accept.
     helpers = {used for task in key.values() for used in task.uses}
-    other_way = right | {name: key[name].right_cells()[0] for name in key.keys() - helpers}
+    other_way = right | {
+        name: cell for name in key.keys() - helpers for cell in key[name].right_cells()[:1]
+    }
     crash = f"def {tasks[-1]}(*arguments):\n    import os\n\n    os._exit(1)\n"
     asks = f'_scale = float(input("Scale: "))\n\n\n{right[tasks[0]]}'
     asks = re.sub(r"( *)### BEGIN SOLUTION\n", r"\1assert _scale == 1\n", asks, count=1)
@@ -72,7 +104,7 @@ def _people(root: Path, assignment: str) -> Iterator[Person]:
     yield Person("Demo, Late Zip", {"work.zip": _zipped({file: notebook(other_way)})}, late=True)
     yield Person("Demo, One Mistake", {f"{assignment} (1).ipynb": one_slip})
     yield Person("Demo, Many Mistakes", {file: notebook(mistaken(tasks[1::2], 0))})
-    yield Person("Demo, Half Done", {file: notebook(half, proof=False)})
+    yield Person("Demo, Half Done", {file: notebook(half, proof="")})
     yield Person("Demo, One Crash", {file: notebook(right | {tasks[-1]: crash})})
     yield Person("예시 만점", {"과제.ipynb": notebook(other_way, "ko")})
     yield Person("예시 실수", {file: notebook(mistaken(tasks[1:3], 0), "ko")})
@@ -82,6 +114,16 @@ def _people(root: Path, assignment: str) -> Iterator[Person]:
     yield Person("Demo, Nothing Sent", {})
     yield Person("Demo, Not Enrolled", {file: notebook(mistaken(tasks[:1], 1))}, enrolled=False)
     yield Person("Demo, Asks For Input", {file: notebook(right | {tasks[0]: asks})})
+    one = shared(
+        "first_try smooth values ripple result",
+        "Smooth it.",
+        SHARED_PROOF.format("components", "k"),
+    )
+    two = shared(
+        "attempt adjust v wave out", "A small correction", SHARED_PROOF.format("clusters", "j")
+    )
+    yield Person("Demo, Alike One", {file: one})
+    yield Person("Demo, Alike Two", {file: two})
 
 
 def write_class(root: Path, assignment: str, folder: Path) -> tuple[Path, Path]:

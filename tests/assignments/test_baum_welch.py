@@ -14,7 +14,7 @@ from sklearn.mixture import GaussianMixture
 
 from mixbook.assignments.hidden import judge
 from mixbook.assignments.key import define, load_key
-from mixbook.assignments.release import instructor_notebook
+from mixbook.assignments.release import whole_notebook
 
 ROOT = Path(__file__).parents[2]
 INITIAL = np.array([0.6, 0.4, 0.0])
@@ -27,7 +27,7 @@ def solved():
     namespace = {}
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "matplotlib.pyplot", None)
-        for cell in instructor_notebook(ROOT, "baum-welch", "en").cells:
+        for cell in whole_notebook(ROOT, "baum-welch", "en").cells:
             if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("grade"):
                 exec(cell.source, namespace)
     return SimpleNamespace(**namespace)

@@ -9,7 +9,7 @@ import pytest
 
 from mixbook.assignments.hidden import judge
 from mixbook.assignments.key import define, load_key
-from mixbook.assignments.release import assignment_names, student_notebook
+from mixbook.assignments.release import assignment_names, whole_release
 from mixbook.assignments.source import graded_cells
 from mixbook.assignments.trial import stated_shapes
 
@@ -22,7 +22,7 @@ CLUSTERS, VARIANCE = "np.unique(labels)", "np.exp(-2 * log_peak / D) / (2 * np.p
 
 @cache
 def released_cells(name):
-    return graded_cells(student_notebook(ROOT, name, "en"))
+    return graded_cells(whole_release(ROOT, name, "en"))
 
 
 def student(name, function, old, new):
@@ -121,7 +121,7 @@ def test_a_digamma_that_earns_its_points_leaves_the_roots_checked():
 def test_docstrings_state_the_shape_of_every_array(name):
     for function, task in load_key(ROOT, name).items():
         solution, case = (
-            define(function, task.solution, {}),
+            define(function, task.solution, {}, task.setup),
             next(task.cases(np.random.default_rng(0))),
         )
         given = inspect.signature(solution).bind(*getattr(case, "arguments", case)).arguments

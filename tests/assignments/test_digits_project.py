@@ -14,7 +14,7 @@ from sklearn.naive_bayes import BernoulliNB
 
 from mixbook.assignments.hidden import judge
 from mixbook.assignments.key import load_key
-from mixbook.assignments.release import student_notebook
+from mixbook.assignments.release import whole_release
 
 ROOT = Path(__file__).parents[2]
 LABELS = np.array([0, -1, 2, 1, -1, 0, 2])
@@ -25,7 +25,7 @@ def solved():
     """The released notebook, run to its end with the solutions in place and no plot."""
     key, namespace = load_key(ROOT, "digits-project"), {}
     solutions = {f"{function}-answer": task.solution for function, task in key.items()}
-    for cell in student_notebook(ROOT, "digits-project", "en").cells:
+    for cell in whole_release(ROOT, "digits-project", "en").cells:
         if cell.cell_type == "code":
             grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
             exec(solutions.get(grade_id, cell.source), namespace)

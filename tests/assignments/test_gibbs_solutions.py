@@ -11,7 +11,7 @@ from scipy import integrate, optimize, stats
 from scipy.spatial.distance import cdist
 
 from mixbook.assignments.key import load_key
-from mixbook.assignments.release import instructor_notebook
+from mixbook.assignments.release import whole_notebook
 from mixbook.assignments.source import graded_cells
 
 ROOT = Path(__file__).parents[2]
@@ -87,7 +87,7 @@ def test_summaries_of_labels_agree_with_scipy(solved):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_an_earlier_mistake_does_not_cost_the_sweep():
     key = load_key(ROOT, "gibbs")
-    cells = graded_cells(instructor_notebook(ROOT, "gibbs", "en"))
+    cells = graded_cells(whole_notebook(ROOT, "gibbs", "en"))
     lost = []
     for used in key["collapsed_sweep"].uses:
         for mistake in key[used].mistakes:

@@ -12,18 +12,19 @@ import pytest
 from mixbook.assignments import hidden
 from mixbook.assignments.hidden import judge
 from mixbook.assignments.key import define, load_key
-from mixbook.assignments.release import assignment_names, instructor_notebook, student_notebook
-from mixbook.assignments.source import graded_cells, source_notebook
+from mixbook.assignments.release import assignment_names, whole_notebook, whole_release
+from mixbook.assignments.source import graded_cells, languages_of, source_notebook
 
 ROOT = Path(__file__).parents[2]
 NAMES = assignment_names(ROOT)
 TASKS = [(name, function) for name in NAMES for function in load_key(ROOT, name)]
+BILINGUAL = [name for name in NAMES if len(languages_of(source_notebook(ROOT, name))) == 2]
 SEEDS = range(int(os.environ.get("KEY_SEEDS", 4)))
 
 
 @cache
 def released_cells(name):
-    return graded_cells(student_notebook(ROOT, name, "ko"))
+    return graded_cells(whole_release(ROOT, name, "ko"))
 
 
 @cache
@@ -43,6 +44,7 @@ def run_visible_checks(name, function, student):
 def answers(key, **cells):
     """A student's namespace: the solutions, except for the given answer cells."""
     namespace = {"np": np}
+    exec(next(iter(key.values())).setup, namespace)
     for function, task in key.items():
         exec(cells.get(function, task.solution), namespace)
     return namespace
@@ -63,13 +65,14 @@ def test_key_covers_exactly_the_test_cells(name):
 
 
 @pytest.mark.parametrize(("name", "function"), TASKS)
-def test_every_kind_of_edge_case_is_described_in_both_languages(name, function):
+def test_every_kind_of_edge_case_is_described_in_each_language(name, function):
     task = load_key(ROOT, name)[function]
     kinds = {getattr(case, "kind", None) for case in task.cases(np.random.default_rng(0))}
     assert {mistake.only_on for mistake in task.mistakes} <= {None, *kinds}
     for kind in kinds - {None}:
         english, korean = task.kinds[kind]
-        assert not re.search("[가-힣]", english) and re.search("[가-힣]", korean)
+        if name in BILINGUAL:
+            assert not re.search("[가-힣]", english) and re.search("[가-힣]", korean)
 
 
 @pytest.mark.parametrize(("name", "function"), TASKS)
@@ -88,7 +91,7 @@ def test_each_wrong_answer_gets_its_own_hint(name, function):
     mistakes = key[function].mistakes
     assert len({m.name for m in mistakes}) == len(mistakes) >= 3
     for mistake in mistakes:
-        assert any("가" <= letter <= "힣" for letter in mistake.ko)
+        assert name not in BILINGUAL or re.search("[가-힣]", mistake.ko)
         student = answers(key, **{function: key[function].wrong_cell(mistake)})
         for seed in SEEDS:
             failure = judge(key, function, student, seed)
@@ -161,7 +164,7 @@ def test_only_the_broken_line_is_named(name, line, mistake, fault):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_an_earlier_mistake_does_not_cost_the_loop():
     key = load_key(ROOT, "gaussian-em")
-    cells = graded_cells(instructor_notebook(ROOT, "gaussian-em", "en"))
+    cells = graded_cells(whole_notebook(ROOT, "gaussian-em", "en"))
     lost = []
     for used in key["fit"].uses:
         for mistake in key[used].mistakes:

@@ -9,16 +9,16 @@ from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 
 from mixbook.assignments.key import load_key
-from mixbook.assignments.release import instructor_notebook, student_notebook
+from mixbook.assignments.release import whole_notebook, whole_release
 from mixbook.assignments.source import graded_cells
 
 ROOT = Path(__file__).parents[2]
 
 
 def run_solved():
-    solved = graded_cells(instructor_notebook(ROOT, "new-family", "en"))
+    solved = graded_cells(whole_notebook(ROOT, "new-family", "en"))
     namespace = {}
-    for cell in student_notebook(ROOT, "new-family", "en").cells:
+    for cell in whole_release(ROOT, "new-family", "en").cells:
         mark = cell.metadata.get("nbgrader", {})
         if cell.cell_type == "code":
             exec((solved[mark.grade_id] if mark.get("solution") else cell).source, namespace)
@@ -68,7 +68,7 @@ def test_new_family_says_when_mixlib_is_absent(monkeypatch, capsys):
 
 def test_a_wrong_digamma_does_not_cost_the_ticks_for_solving(capsys):
     key = load_key(ROOT, "new-family")
-    cells = graded_cells(student_notebook(ROOT, "new-family", "en"))
+    cells = graded_cells(whole_release(ROOT, "new-family", "en"))
     for mistake in key["digamma"].mistakes:
         answers = key["digamma"].wrong_cell(mistake), key["solve_shapes"].solution
         student = {}

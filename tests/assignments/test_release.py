@@ -2,7 +2,6 @@
 
 import ast
 import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -11,21 +10,24 @@ import pytest
 
 from mixbook.assignments.key import SOLUTION_REGION, load_key
 from mixbook.assignments.language import localise_code
-from mixbook.assignments.release import assignment_names, instructor_notebook, student_notebook
-from mixbook.assignments.source import graded_cells, source_notebook
+from mixbook.assignments.release import assignment_names, whole_notebook, whole_release
+from mixbook.assignments.source import graded_cells, languages_of, source_notebook
 from mixbook.assignments.visible import NotYet, check, check_lines
-from mixbook.cli import main
 from mixbook.course import LANGUAGES
 
 ROOT = Path(__file__).parents[2]
 NAMES = assignment_names(ROOT)
+EDITIONS = [(name, lang) for name in NAMES for lang in languages_of(source_notebook(ROOT, name))]
+BILINGUAL = [name for name in NAMES if all((name, lang) in EDITIONS for lang in LANGUAGES)]
 HANGUL = re.compile("[가-힣]")
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", BILINGUAL)
 def test_every_prose_cell_has_its_twin(name):
     cells = source_notebook(ROOT, name).cells
-    tags = "".join(c.metadata["lang"][0] if c.cell_type == "markdown" else "c" for c in cells)
+    tags = "".join(
+        c.metadata.get("lang", "both")[0] if c.cell_type == "markdown" else "c" for c in cells
+    )
     assert re.fullmatch("(ek|b|c)*", tags)
     for index in (match.start() for match in re.finditer("ek", tags)):
         en, ko = cells[index].source, cells[index + 1].source
@@ -34,23 +36,22 @@ def test_every_prose_cell_has_its_twin(name):
             assert set(re.findall(pattern, en)) == set(re.findall(pattern, ko))
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize(("lang", "unit"), [("en", " points"), ("ko", "점")])
-def test_stated_points_are_the_graded_points(name, lang, unit):
-    notebook = student_notebook(ROOT, name, lang)
+@pytest.mark.parametrize(("name", "lang"), EDITIONS)
+def test_stated_points_are_the_graded_points(name, lang):
+    unit = {"en": " points?", "ko": "점"}[lang]
+    notebook = whole_release(ROOT, name, lang)
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    stated = [int(n) for n in re.findall(rf"^## .*\((\d+){unit}\)$", prose, re.MULTILINE)]
+    stated = [float(n) for n in re.findall(rf"^## .*\(([\d.]+){unit}\)$", prose, re.MULTILINE)]
     marks = [cell.metadata.nbgrader for cell in graded_cells(notebook).values()]
     assert stated == [mark.points for mark in marks if mark.grade]
-    assert f"**{sum(stated)}{unit}**" in prose
+    assert re.search(rf"\*\*{sum(stated):g}{unit}\*\*", prose)
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize(("name", "lang"), EDITIONS)
 def test_release_holds_no_answer(name, lang):
-    notebook = student_notebook(ROOT, name, lang)
+    notebook = whole_release(ROOT, name, lang)
     nbformat.validate(notebook)
-    assert notebook == student_notebook(ROOT, name, lang)
+    assert notebook == whole_release(ROOT, name, lang)
     assert notebook.metadata.mixbook.lang == lang
     text = "\n".join(cell.source for cell in notebook.cells)
     secrets = ["hidden.check", "BEGIN"]
@@ -65,12 +66,11 @@ def test_release_holds_no_answer(name, lang):
     assert not any(cell.get("outputs") for cell in notebook.cells)
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize(("name", "lang"), EDITIONS)
 @pytest.mark.slow
 def test_solved_notebook_runs_on_numpy_alone(name, lang, monkeypatch, capsys):
-    solved = graded_cells(instructor_notebook(ROOT, name, lang))
-    cells = [c for c in student_notebook(ROOT, name, lang).cells if c.cell_type == "code"]
+    solved = graded_cells(whole_notebook(ROOT, name, lang))
+    cells = [c for c in whole_release(ROOT, name, lang).cells if c.cell_type == "code"]
     for module in list(sys.modules) + ["matplotlib", "scipy"]:
         if module.split(".")[0] in ("matplotlib", "scipy", "mixlib", "mixbook"):
             monkeypatch.setitem(sys.modules, module, None)
@@ -100,61 +100,3 @@ def test_visible_check_says_what_is_wrong(got, words):
 def test_first_broken_line_is_named():
     with pytest.raises(NotYet, match="line 2"):
         check_lines(1.0, 1.0, 2.0, 3.0)
-
-
-@pytest.fixture
-def course(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "exercises" / "source", tmp_path / "exercises" / "source")
-    (tmp_path / "_toc.yml").touch()
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-def released(course, name="gaussian-em"):
-    return course / "exercises" / "release" / name / f"{name}.ipynb"
-
-
-def test_assign_replaces_an_untouched_release(course):
-    assert main(["assign", "gaussian-em"]) == main(["assign", "gaussian-em", "--lang", "ko"]) == 0
-    assert nbformat.read(released(course), 4) == student_notebook(course, "gaussian-em", "ko")
-
-
-@pytest.mark.parametrize(
-    "edit",
-    [
-        lambda text: text.replace("raise NotImplementedError()", "return 1", 1),
-        lambda text: text.replace('"mixbook"', '"stripped"'),
-        lambda text: text[:-200],
-        lambda text: "[]",
-    ],
-)
-def test_assign_keeps_an_edited_release_and_writes_the_others(course, capsys, edit):
-    main(["assign", "gaussian-em"])
-    work = edit(released(course).read_text(encoding="utf-8")).encode()
-    released(course).write_bytes(work)
-    assert main(["assign"]) == 1
-    assert released(course).read_bytes() == work
-    assert "has been edited" in capsys.readouterr().err
-    assert all(released(course, name).exists() for name in NAMES)
-
-
-def test_assign_lists_the_names_after_an_unknown_one(course, capsys):
-    assert main(["assign", "../gaussian"]) == 1
-    assert "gaussian-em" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("BEGIN HIDDEN TESTS", "BEGIN HIDDEN TEST"),
-        ("HIDDEN TESTS", "hidden tests"),
-        ("BEGIN MARK SCHEME", "BEGIN MARKSCHEME"),
-        ("MARK SCHEME", "MARKING SCHEME"),
-        ("END SOLUTION", "END"),
-    ],
-)
-def test_a_misspelt_region_stops_the_release(course, old, new):
-    path = course / "exercises/source/marginal-mixture/marginal-mixture.ipynb"
-    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-    assert main(["assign", "marginal-mixture"]) == 1
-    assert not released(course, "marginal-mixture").exists()

@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 
 from mixbook.assignments.outcome import Outcome
-from mixbook.assignments.release import student_notebook
+from mixbook.assignments.release import whole_release
 from mixbook.assignments.rules import checking
 from mixbook.assignments.source import graded_cells
 from mixbook.assignments.visible import check
 from mixbook.grading.sandbox.inside import wire
 
-SETUP = graded_cells(student_notebook(Path(__file__).parents[2], "k-means", "en"))["setup"].source
+SETUP = graded_cells(whole_release(Path(__file__).parents[2], "k-means", "en"))["setup"].source
 
 
 def run(body, before="", integers=(), seconds=5):

@@ -12,7 +12,7 @@ from sklearn import cluster, linear_model, metrics
 
 from mixbook.assignments.inputs import random_mixture, random_responsibilities
 from mixbook.assignments.key import load_key
-from mixbook.assignments.release import instructor_notebook, student_notebook
+from mixbook.assignments.release import whole_notebook, whole_release
 from mixbook.assignments.source import graded_cells
 from mixlib.datasets import load, standardise
 
@@ -242,13 +242,13 @@ def test_refresh_agrees_with_starting_again():
 
 def test_digits_reach_the_student_bit_for_bit():
     namespace = {}
-    exec(graded_cells(student_notebook(ROOT, "bernoulli-em", "en"))["setup"].source, namespace)
+    exec(graded_cells(whole_release(ROOT, "bernoulli-em", "en"))["setup"].source, namespace)
     assert np.array_equal(namespace["digits"], load("digits8x8").X >= 8)
 
 
 def test_an_earlier_mistake_does_not_cost_the_k_means_loop():
     key = load_key(ROOT, "k-means")
-    cells = graded_cells(instructor_notebook(ROOT, "k-means", "en"))
+    cells = graded_cells(whole_notebook(ROOT, "k-means", "en"))
     for used in key["fit"].uses:
         for mistake in key[used].mistakes:
             student = {}

@@ -7,6 +7,7 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from mixbook.assignments.source import graded_cells
+from mixbook.assignments.wording import without_plan
 from mixbook.grading.intake.notebooks import CODE_CHARACTERS, Notebook, Unreadable, read_notebook
 from mixbook.grading.judging.assignment import Assignment, squeeze
 from mixbook.grading.judging.cells import split
@@ -163,7 +164,7 @@ def _prose(
                 ahead = grade_id
                 continue
             ahead = "" if original.cell_type == "code" else ahead
-            leads_to[squeeze(original.source)] = ahead
+            leads_to[squeeze(without_plan(original.source))] = ahead
 
     written: dict[str, list[Cell]] = {name: [] for name in assignment.written}
     remarks: list[Cell] = []
@@ -171,7 +172,7 @@ def _prose(
     for cell, is_given in zip(cells, given, strict=True):
         text = squeeze(cell.text)
         if is_given:
-            place = leads_to.get(text, "" if cell.is_code else place)
+            place = leads_to.get(squeeze(without_plan(cell.text)), "" if cell.is_code else place)
         elif text and (text, cell.pictures) not in seen:
             seen.add((text, cell.pictures))
             if cell.grade_id in written:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from mixbook.assignments.key import load_key
-from mixbook.assignments.release import instructor_notebook, without_answers
-from mixbook.assignments.source import assignment_names, graded_cells, source_notebook
+from mixbook.assignments.release import whole_notebook, without_answers
+from mixbook.assignments.source import assignment_names, graded_cells, points_of, source_notebook
 from mixbook.course import LANGUAGES
 from mixbook.grading.judging.given import GivenCells
 
@@ -40,7 +40,7 @@ def _source_features(path: Path) -> set[str]:
 
 
 class Assignment:
-    """One assignment.
+    """One assignment, with all of its source's tasks and points, whatever ``course.yml`` says.
 
     Attributes
     ----------
@@ -48,6 +48,8 @@ class Assignment:
         The points of every task and written answer, by grade id.
     written
         The grade ids of the answers that a person marks.
+    setup
+        The released setup cell, which needs nothing of the course.
     given
         The cells that students were given.
     features
@@ -59,11 +61,11 @@ class Assignment:
 
     def __init__(self, root: Path, name: str, digest: str) -> None:
         self.name = name
-        self.masters = {lang: instructor_notebook(root, name, lang) for lang in LANGUAGES}
+        self.masters = {lang: whole_notebook(root, name, lang) for lang in LANGUAGES}
         self.releases = {lang: without_answers(nb) for lang, nb in self.masters.items()}
         self.key = load_key.__wrapped__(root, name)  # its cache would miss an edit
-        marks = {i: cell.metadata.nbgrader for i, cell in graded_cells(self.releases["en"]).items()}
-        self.points = {i: float(mark.points) for i, mark in marks.items() if mark.grade}
+        self.points = points_of(self.releases["en"])
+        self.setup = graded_cells(self.releases["en"])["setup"].source
         self.written = [i for i in self.points if i not in self.key]
         self.given = GivenCells(cell.source for nb in self.releases.values() for cell in nb.cells)
         self.features = {n: _source_features(_source_path(root, n)) for n in assignment_names(root)}

@@ -40,7 +40,7 @@ class Examiner:
     def __init__(self, attempt: Attempt, assignment: Assignment, confinement: Confinement) -> None:
         self.attempt, self.key, self.seed = attempt, assignment.key, assignment.seed
         self.replay = Replay(attempt.code, attempt.helpers, Process(confinement))
-        cells = ["import numpy as np", *(task.solution for task in self.key.values())]
+        cells = [assignment.setup, *(task.solution for task in self.key.values())]
         solutions = Code([CodeCell(cell) for cell in cells], self.key)
         self._solutions = Replay(solutions, {}, Process(confinement))
         self._seen: set[str] = set()

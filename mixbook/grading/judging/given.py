@@ -5,9 +5,12 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from mixbook.assignments.preprocessors import cell_digest
+from mixbook.assignments.wording import without_plan
 
 # Since 0.3.0 a release lists the digests of its own cells. These are those of the earlier ones.
-UNLISTED_RELEASES = frozenset(Path(__file__).with_name("unlisted_releases.txt").read_text().split())
+UNLISTED_RELEASES = frozenset(
+    Path(__file__).with_name("unlisted_releases.txt").read_text("utf-8").split()
+)
 MOST_WORDS_CUT = 3  # from one place in a cell, by a correction
 
 
@@ -22,21 +25,23 @@ def _is_reworded(words: list[str], given: list[str]) -> bool:
 
 
 class GivenCells:
-    """The texts of an assignment's releases as they are today."""
+    """The texts of an assignment's releases as they are today, under any plan."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._words = {cell_digest(text): text.split() for text in texts}
+        self._words = {cell_digest(text): text.split() for text in map(without_plan, texts)}
         self._vocabularies = [(frozenset(words), words) for words in self._words.values()]
 
     def holds(self, text: str, listed: Collection[str]) -> bool:
         """Whether `text` was given. `listed` holds the digests that its notebook came with."""
-        digest = cell_digest(text)
-        if digest in self._words or digest in listed:
+        digest, bare = cell_digest(text), without_plan(text)
+        if digest in listed or (
+            cell_digest(bare) in self._words and (bare.strip() or bare == text)
+        ):
             return True
         if listed:
             return False
         # The notebook is from an early release, or an editor has dropped its list.
-        words = text.split()
+        words = bare.split()
         own = set(words)
         return digest in UNLISTED_RELEASES or any(
             2 * len(own & vocabulary) > len(own | vocabulary) and _is_reworded(words, given)

@@ -1,6 +1,7 @@
 """The marking pages: a list of the class, and a page for each submission."""
 
 import secrets
+from copy import deepcopy
 from dataclasses import asdict
 from pathlib import Path
 from threading import Lock
@@ -12,6 +13,7 @@ from jinja2 import ChoiceLoader, PackageLoader
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, HTTPException
 
+from mixbook.assignments.tailoring import tailor
 from mixbook.course import CourseError
 from mixbook.grading.judging.assignment import load_assignment
 from mixbook.grading.marking.entries import Conflict, Entry, Refused, merged
@@ -24,6 +26,7 @@ from mixbook.grading.reports import prose
 from mixbook.grading.reports.gradesheet import Grade
 from mixbook.grading.reports.outline import Outline, read_outline
 from mixbook.grading.reports.pages import templates
+from mixbook.plan import Planned
 
 HEADERS = {
     # Styles are inline because a formula's position is one.
@@ -125,7 +128,9 @@ def create_app(root: Path, out: Path, token: str) -> Flask:
     @app.get("/submissions/<submission>")
     def submission_page(submission: str) -> str:
         result = folder.read_result(out, submission)
-        master = masters.get(result.lang, masters["en"])
+        master = deepcopy(masters.get(result.lang, masters["en"]))
+        points = {i: float(part.points) for i, part in outline().written.items()}
+        tailor(master, Planned(name, points), "UTC", master.metadata.mixbook.lang)
         names = [*to_mark(result), *outline().written, *outline().tasks]
         return page(
             "submission.html",

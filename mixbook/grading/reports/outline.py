@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mixbook.assignments.source import source_notebook
+from mixbook.assignments.source import languages_of, source_notebook
 from mixbook.course import LANGUAGES
 from mixbook.grading.records.rules import Rules
 
-HEADING = re.compile(r"^#+ +(.*?)(?: *\((?:\{points\}|\d+) ?(?:points?|점)?\))? *$", re.MULTILINE)
+HEADING = re.compile(
+    r"^#+ +(.*?)(?: *\((?:\{points\}|[\d.]+) ?(?:points?|점)?\))? *$", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,14 @@ def read_outline(root: Path, name: str) -> Outline:
     """Read the outline from the source notebook."""
     outline = Outline(name, {}, {}, {})
     latest = dict.fromkeys(LANGUAGES, name)
-    for cell in source_notebook(root, name).cells:
-        lang, grading = cell.metadata.get("lang"), cell.metadata.get("nbgrader", {})
-        if lang in LANGUAGES and (headings := HEADING.findall(cell.source)):
-            outline.title.setdefault(lang, headings[0])
-            latest[lang] = re.sub("[`$]", "", headings[-1])
+    notebook = source_notebook(root, name)
+    unwritten = set(LANGUAGES) - set(languages_of(notebook))
+    for cell in notebook.cells:
+        lang, grading = cell.metadata.get("lang", "both"), cell.metadata.get("nbgrader", {})
+        if cell.cell_type == "markdown" and not grading and (found := HEADING.findall(cell.source)):
+            for each in {lang, *unwritten} if lang in LANGUAGES else LANGUAGES:
+                outline.title.setdefault(each, found[0])
+                latest[each] = re.sub("[`$]", "", found[-1])
         if grading.get("grade"):
             parts = outline.written if grading.get("solution") else outline.tasks
             parts[grading["grade_id"]] = Part(grading["points"], dict(latest))
