@@ -43,8 +43,17 @@ def test_each_student_gets_what_their_name_says(out):
         "Demo, Nothing Sent": "missing",
         "demonotenrolled": "70",
         "Demo, Asks For Input": "held",
+        "Demo, Alike One": "60",
+        "Demo, Alike Two": "60",
     }
     assert [name for name, row in grades.items() if row["late"]] == ["Demo, Late Zip"]
+
+
+def test_the_one_alike_pair_is_listed_by_its_code_its_bug_and_its_proof(out):
+    with (out / "similarity.csv").open(encoding="utf-8-sig", newline="") as file:
+        (pair,) = (row for row in csv.DictReader(file) if row["name_b"])
+    assert (pair["name_a"], pair["name_b"]) == ("Demo, Alike One", "Demo, Alike Two")
+    assert all(words in pair["evidence"] for words in ("own code", "wrong results", "own text"))
 
 
 def test_feedback_has_the_hint_and_nothing_hidden(out, root):

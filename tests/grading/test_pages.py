@@ -69,7 +69,7 @@ def feedback(outline):
 def report(root, outline):
     def write(results, notices=()):
         grades = [Grade.of(result, outline) for result in results]
-        html = class_report(grades, outline, load_key(root, NAME), [], notices)
+        html = class_report(grades, outline, load_key(root, NAME), "", [], notices)
         return BeautifulSoup(html, "html.parser")
 
     return write

@@ -19,7 +19,7 @@ FORMAT = 3
 PRIVATE = (
     *(".reports", ".lock", ".work/", "gradebook.*", "records/", "submitted/", "verdicts/"),
     *("feedback/", "edited/", "grades.*", "canvas.csv", "moodle*.csv", "report.html"),
-    *("changes.csv", "history.csv", "*-feedback.zip"),
+    *("changes.csv", "history.csv", "similarity.*", "*-feedback.zip"),
 )
 
 
@@ -125,6 +125,8 @@ class Store:
         return content
 
     def hide_from_git(self) -> None:
-        """Give the folder a ``.gitignore`` unless it has one."""
-        if not (ignore := self.out / ".gitignore").exists():
-            write_file(ignore, "".join(f"/{name}\n" for name in PRIVATE).encode())
+        """Give the folder a ``.gitignore`` unless it has one that someone else wrote."""
+        ignore, lines = self.out / ".gitignore", [f"/{name}".encode() for name in PRIVATE]
+        # That of an earlier version lacks the newer reports.
+        if not ignore.exists() or set() < set(ignore.read_bytes().splitlines()) < set(lines):
+            write_file(ignore, b"".join(line + b"\n" for line in lines))

@@ -106,12 +106,14 @@ def class_report(
     grades: Sequence[Grade],
     outline: Outline,
     key: Mapping[str, Task],
+    similar: str,
     edited: Sequence[str],
     notices: Sequence[str],
 ) -> str:
     """Return the instructor's page.
 
     `edited` names the reports that were kept aside, and `notices` concern the whole class.
+    `similar` sums up the similar work, if there is any.
     """
     scored = [grade for grade in grades if grade.status in SCORED]
     totals = [grade.total for grade in scored if grade.total is not None]
@@ -132,4 +134,5 @@ def class_report(
         doubtful=sorted(doubtful, key=lambda grade: URGENCY.index(grade.status)),
         edited=edited,
         notices=notices,
+        similar=similar,
     )

@@ -83,7 +83,7 @@ def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> 
     edited = sorted(path.name for path in (store.out / "edited").glob("*"))
     shown = [*notices, *ledger.undated_notices(term), *(canvas if is_canvas else ()), *changes]
     key = load_key(root, store.assignment)
-    outputs.write_text("report.html", class_report(grades, outline, key, edited, shown, similar))
+    outputs.write_text("report.html", class_report(grades, outline, key, similar, edited, shown))
     outputs.finish()
     notices += [f"{similar} See {store.out / 'similarity.html'}"] * bool(similar)
     return Published(grades, notices + canvas)
