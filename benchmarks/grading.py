@@ -1,6 +1,6 @@
 """Time ``mixbook grade`` against stock ``nbgrader autograde``, and on a large class.
 
-Usage: python benchmarks/grading.py [--compare 100] [--scale 1000]
+Usage: python benchmarks/grading.py [--compare 100] [--scale 1000] [--sandbox wasm]
 """
 
 import argparse
@@ -22,6 +22,7 @@ from nbgrader.api import Gradebook
 
 from mixbook.assignments.source import graded_cells
 from mixbook.grading.judging.assignment import load_assignment
+from mixbook.grading.sandbox.confinement import SANDBOXES, choose_sandbox
 
 ROOT = Path(__file__).resolve().parent.parent
 WRONG_SHARE = 0.25
@@ -63,12 +64,13 @@ def measure(folder: Path, *words: object) -> tuple[float, float]:
     return time.perf_counter() - began, peak / 2**20
 
 
-def with_mixbook(folder: Path, name: str, size: int) -> tuple[float, dict[str, float]]:
+def with_mixbook(
+    folder: Path, name: str, size: int, sandbox: str
+) -> tuple[float, dict[str, float]]:
     """Grade a new class, print the cost, and return the seconds and the scores."""
     write_class(folder / "class", name, size)
-    seconds, peak = measure(
-        ROOT, "mixbook", "grade", name, folder / "class", "--out", folder / "out"
-    )
+    options = ["--out", folder / "out", "--sandbox", sandbox]
+    seconds, peak = measure(ROOT, "mixbook", "grade", name, folder / "class", *options)
     print(f"mixbook grade, {size}: {seconds:.1f} s, {seconds / size:.2f} s each, {peak:.0f} MB")
     with (folder / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
         return seconds, {
@@ -99,16 +101,18 @@ def main() -> None:
     parser.add_argument("--assignment", default="gaussian-em")
     parser.add_argument("--compare", type=int, default=100, help="class size; 0 skips it")
     parser.add_argument("--scale", type=int, default=1000, help="class size; 0 skips it")
+    parser.add_argument("--sandbox", choices=SANDBOXES)
     arguments = parser.parse_args()
+    sandbox = choose_sandbox(arguments.sandbox).name  # its first start is not timed
     name = arguments.assignment
     with tempfile.TemporaryDirectory() as folder:
         if arguments.compare:
-            ours, scores = with_mixbook(Path(folder, "small"), name, arguments.compare)
+            ours, scores = with_mixbook(Path(folder, "small"), name, arguments.compare, sandbox)
             stock, theirs = with_nbgrader(Path(folder, "course"), name, arguments.compare)
             same = sum(scores[student] == score for student, score in theirs.items())
             print(f"{stock / ours:.1f} times as fast; {same} of {len(scores)} scores are the same")
         if arguments.scale:
-            with_mixbook(Path(folder, "large"), name, arguments.scale)
+            with_mixbook(Path(folder, "large"), name, arguments.scale, sandbox)
 
 
 if __name__ == "__main__":

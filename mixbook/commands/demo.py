@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("name", nargs="?", default="marginal-mixture", metavar="NAME", help="default: %(default)s")
     add("--out", type=Path, metavar="DIR", help="where it all goes (default: _build/demo/NAME)")
-    add("--unconfined", action="store_true", help="grade without bubblewrap")
+    grade.add_sandbox_arguments(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -26,10 +26,11 @@ def run(arguments: Namespace) -> None:
     download, roster = write_class(root, name, folder)
     out = folder / "grades"
     words = [name, str(download), "--roster", str(roster), "--out", str(out)]
-    words += ["--unconfined"] * arguments.unconfined
+    words += ["--sandbox", arguments.sandbox] if arguments.sandbox else []
     print(f"A made-up class is in {folder}. Grading it with:")
     print(f"  mixbook grade {shlex.join(words)}", flush=True)
     parser = ArgumentParser()
+    limits = {"seconds": arguments.seconds, "unconfined": arguments.unconfined}
     grade.add_arguments(parser)
-    grade.run(parser.parse_args(words))
+    grade.run(parser.parse_args(words, Namespace(**limits)))
     print(f"Open {(out / 'report.html').resolve().as_uri()}")

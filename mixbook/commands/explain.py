@@ -1,6 +1,5 @@
 """``mixbook explain``: show the instructor why a student's task was lost or held."""
 
-import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from mixbook.grading.judging.explanations import explain
 from mixbook.grading.judging.obstacles import printable
 from mixbook.grading.judging.verdicts import find_faults
 from mixbook.grading.records.folder import counted_submission
-from mixbook.grading.sandbox.confinement import Confinement
 from mixbook.grading.sandbox.process import GraderFault
 
 
@@ -27,8 +25,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Run the stored work again and print what goes wrong. Nothing is written."""
-    if not 0 < arguments.seconds < math.inf:
-        raise CourseError("--seconds must be positive")
     root, task = find_root(), arguments.task
     name, submission = counted_submission(arguments.out, arguments.student)
     assignment = load_assignment(root, name)
@@ -36,7 +32,7 @@ def run(arguments: Namespace) -> None:
         raise CourseError(
             f"{name} has no function {task!r}; choose from {', '.join(assignment.key)}"
         )
-    confinement = Confinement(not arguments.unconfined, arguments.seconds, (root, arguments.out))
+    confinement = grade.confinement_from(arguments, root, arguments.out)
     try:
         attempt, _ = choose(submission, assignment)
         findings = find_faults(attempt, assignment, confinement)

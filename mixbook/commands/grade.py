@@ -2,7 +2,7 @@
 
 import math
 import shutil
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
 from mixbook.assignments.source import source_notebook
@@ -17,7 +17,7 @@ from mixbook.grading.records.history import History
 from mixbook.grading.records.results import Result, Status
 from mixbook.grading.records.store import Store, graded_assignments, locked
 from mixbook.grading.reports.ledger import change_notice, undated_notices
-from mixbook.grading.sandbox.confinement import Confinement
+from mixbook.grading.sandbox.confinement import SANDBOXES, Confinement, choose_sandbox
 
 WRITTEN_FOLDERS = (".work", "submitted", "records", "verdicts", "feedback")
 
@@ -43,7 +43,22 @@ def add_sandbox_arguments(parser: ArgumentParser) -> None:
         metavar="S",
         help="processor time for one call of an answer (default: %(default)g)",
     )
-    add("--unconfined", action="store_true", help="run students' code with your rights and files")
+    add("--sandbox", choices=SANDBOXES, help="default: bubblewrap where it works, otherwise wasm")
+    add("--unconfined", action="store_true", help=SUPPRESS)
+
+
+def confinement_from(arguments: Namespace, *private: Path) -> Confinement:
+    """Return the confinement that the arguments ask for, and say which sandbox it uses."""
+    if arguments.unconfined:
+        raise CourseError(
+            "--unconfined has been removed. Leave it out: without bubblewrap, students' code runs "
+            "in the wasm sandbox, which needs npm and the network once (see docs/grading.md)"
+        )
+    if not 0 < arguments.seconds < math.inf:
+        raise CourseError("--seconds must be positive")
+    sandbox = choose_sandbox(arguments.sandbox)
+    reporting.say(f"Students' code runs in the {sandbox.name} sandbox.")
+    return Confinement(sandbox, arguments.seconds, private)
 
 
 def _check(arguments: Namespace) -> None:
@@ -78,7 +93,7 @@ def run(arguments: Namespace) -> None:
     source_notebook(root, name)  # a mistyped name must leave nothing behind
     _check(arguments)
     given = read_roster(arguments.roster) if arguments.roster else None
-    confinement = Confinement(not arguments.unconfined, arguments.seconds, (source,))
+    confinement = confinement_from(arguments, source)
     store, work = Store(out, name), out / ".work"
     notices: list[str] = []
     with locked(out):

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from mixbook.course import CourseError
 from mixbook.grading.intake.attempts import Attempt, NotGraded, choose
 from mixbook.grading.judging.assignment import Assignment, load_assignment
 from mixbook.grading.judging.verdicts import judge_attempt
@@ -20,32 +19,18 @@ from mixbook.grading.records.history import Arrival, History
 from mixbook.grading.records.results import Result, Status, Student, Submission, WrittenAnswer
 from mixbook.grading.records.store import Store, digest, file_digest, locked
 from mixbook.grading.records.term import Term
-from mixbook.grading.records.verdicts import NOBODY, Verdict, load_verdict, save_verdict
+from mixbook.grading.records.verdicts import NOBODY, Verdict, load_verdict, save_verdict, with_points
 from mixbook.grading.sandbox.confinement import Confinement
-from mixbook.grading.sandbox.process import GraderFault, Process
+from mixbook.grading.sandbox.process import GraderFault
 
 # The code on which a verdict depends.
 GRADER = ("assignments", "grading/intake", "grading/judging", "grading/sandbox")
 
 
-def _require(confinement: Confinement) -> None:
-    try:
-        with Process(confinement) as process:
-            process.start()
-    except GraderFault as error:
-        if not confinement.enabled:
-            raise CourseError(f"cannot start Python for the students' code: {error}") from error
-        raise CourseError(
-            f"cannot confine the students' code: {error}\n"
-            "On Debian or Ubuntu: sudo apt install bubblewrap (see docs/grading.md).\n"
-            "To let their code run with your rights and your files, add --unconfined."
-        ) from error
-
-
 def _method(assignment: Assignment, confinement: Confinement) -> str:
     package = Path(__file__).parents[1]
     code = sorted(path for folder in GRADER for path in (package / folder).rglob("*.py"))
-    settings = (confinement.enabled, confinement.seconds, sys.version, np.__version__)
+    settings = (confinement.sandbox.version, confinement.seconds, sys.version, np.__version__)
     return digest(assignment.digest, settings, *map(file_digest, code))
 
 
@@ -137,7 +122,7 @@ def grade_class(
     source: str = "",
     amend: Callable[[Store, History], None] | None = None,
     jobs: int | None = None,
-    confinement: Confinement = Confinement(),  # noqa: B008 - it is frozen
+    confinement: Confinement | None = None,
     progress: Callable[[int, int, Result], None] | None = None,
 ) -> Term:
     """Add a batch to `out`, and judge all its work that has no verdict by the present key.
@@ -157,14 +142,14 @@ def grade_class(
     jobs
         How many to judge at once; by default, one for each core.
     confinement
-        The limits on students' code.
+        The sandbox and its limits; by default, the quickest sandbox that works here.
     progress
         Called with the number judged, the number to judge and each unmarked result, whose
         student is only a label.
     """
     assignment, store = load_assignment(root, name), Store(out, name)
+    confinement = confinement or Confinement()
     confinement = replace(confinement, private=(*confinement.private, root, out))
-    _require(confinement)
     with locked(out):
         prepare(store)
         history, state = History.load(store), store.state()
@@ -183,7 +168,9 @@ def grade_class(
             save_verdict(store, arrival.submission, verdict.following(earlier, state.runs))
             if progress:
                 student = Student(labels[arrival.submission])
-                progress(done, len(due), replace(verdict.result, student=student))
+                result = replace(verdict.result, student=student)
+                rules = history.rules
+                progress(done, len(due), with_points(result, rules.points) if rules else result)
         term = refresh(store, history)
         store.set_state(replace(state, finished=True, runs=state.runs + 1))
     return term

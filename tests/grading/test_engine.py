@@ -15,6 +15,7 @@ from mixbook.cli import main
 from mixbook.grading import engine
 from mixbook.grading.records.results import Status, Student, Submission
 from mixbook.grading.records.store import locked
+from mixbook.grading.sandbox.confinement import choose_sandbox
 
 NAME = "marginal-mixture"
 
@@ -104,14 +105,19 @@ def test_the_graders_failure_is_no_zero_and_is_tried_again(work, grade, tmp_path
 
 
 @pytest.mark.slow
-def test_without_bubblewrap_it_stops_unless_told(work, tmp_path, monkeypatch, capsys):
+def test_without_bubblewrap_the_other_sandbox_is_used(work, tmp_path, monkeypatch, capsys):
     (tmp_path / "class" / "ann").mkdir(parents=True)
     shutil.copy(work().save(), tmp_path / "class" / "ann")
+    choose_sandbox("wasm")  # its first start needs npm
     monkeypatch.setenv("PATH", str(tmp_path))
     words = ["grade", NAME, str(tmp_path / "class"), "--out", str(tmp_path / "out")]
-    assert main(words) == 1 and "--unconfined" in capsys.readouterr().err
-    assert not (tmp_path / "out" / "grades.csv").exists()
-    assert main([*words, "--unconfined"]) == 0 and "ann: 80/80" in capsys.readouterr().err
+    assert main([*words, "--unconfined"]) == 1 and "Leave it out" in capsys.readouterr().err
+    assert main([*words, "--sandbox=bubblewrap"]) == 1
+    assert "cannot start the bubblewrap sandbox" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+    assert main(words) == 0
+    said = capsys.readouterr().err
+    assert "ann: 80/80" in said and "in the wasm sandbox" in said
 
 
 @pytest.mark.slow

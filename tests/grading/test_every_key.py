@@ -1,5 +1,10 @@
-"""Every assignment's wrong and right answers, through the confined grader."""
+"""Every assignment's wrong and right answers, through both sandboxes.
 
+In wasm it is a sample, unless MIXBOOK_EVERY_KEY is set.
+"""
+
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,13 +14,18 @@ from mixbook.course import LANGUAGES
 from mixbook.grading.intake.attempts import read_attempt
 from mixbook.grading.judging.assignment import load_assignment
 from mixbook.grading.judging.verdicts import judge_attempt
-from mixbook.grading.sandbox.confinement import Confinement
+from mixbook.grading.sandbox.confinement import Confinement, choose_sandbox
+
+NAMES = assignment_names(Path(__file__).parents[2])
+IN_WASM = NAMES if os.environ.get("MIXBOOK_EVERY_KEY") else ["k-means"]
+IN_BUBBLEWRAP = NAMES if sys.platform == "linux" else []
+CASES = [("bubblewrap", name) for name in IN_BUBBLEWRAP] + [("wasm", name) for name in IN_WASM]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", assignment_names(Path(__file__).parents[2]))
-def test_mistakes_get_their_hints_and_alternatives_full_marks(root, work, name):
-    assignment, confinement = load_assignment(root, name), Confinement()
+@pytest.mark.parametrize(("sandbox", "name"), CASES)
+def test_mistakes_get_their_hints_and_alternatives_full_marks(root, work, sandbox, name):
+    assignment, confinement = load_assignment(root, name), Confinement(choose_sandbox(sandbox))
     key = assignment.key
 
     def lost(answers, lang):

@@ -23,6 +23,9 @@ OS_ERRORS = {
     "disk": "No space left|File too large|requested and .* written",
     "process": "Function not implemented",
 }
+NARROW_INTEGERS = re.compile(
+    r"from dtype\('int64'\) to dtype\('int32'\)|out of bounds for int32|convert to C long"
+)
 
 # The student's doing: the task gets 0. Each has the instructor's words, then the student's.
 LOST = {
@@ -99,6 +102,11 @@ HELD = {
         f"It has syntax that is newer than the grader's Python {PYTHON}.",
         f"채점 환경의 파이썬({PYTHON})보다 새로운 문법을 쓴다.",
     ),
+    "integers": (
+        "needs a 64-bit integer where NumPy in the wasm sandbox has 32 bits",
+        "It needs a 64-bit integer where the grader's NumPy has 32 bits.",
+        "64비트 정수가 필요한데, 채점 환경의 NumPy는 그 자리에 32비트 정수를 쓴다.",
+    ),
     "time": (
         "ran out of time",
         "It did not finish in time. Does a loop never end?",
@@ -159,6 +167,8 @@ class Obstacle:
         if issubclass(getattr(builtins, error.kind, Exception), OSError):
             faults = [f for f, pattern in OS_ERRORS.items() if re.search(pattern, error.message)]
             return cls(faults[0] if faults else "file", where)
+        if NARROW_INTEGERS.search(error.message):
+            return cls("integers", where)
         if error.name == "os.environ":
             return cls("environment", where)
         fault = {"EOFError": "input", "MemoryError": "memory"}.get(error.kind)

@@ -1,67 +1,68 @@
-"""Starting a student's process in bubblewrap, where it sees Python, NumPy and nothing else."""
+"""Which sandbox runs the students' code, and for how long."""
 
-import errno
-import os
-import platform
-import shutil
-import struct
-import subprocess
-import sys
-import sysconfig
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import Popen
+from tempfile import TemporaryDirectory
+from typing import Protocol
 
-import numpy as np
-
-MEMORY_BYTES = 2**30
-DISK_BYTES = 16 * 2**20
-INSIDE = Path(__file__).resolve().parent / "inside"
-PYTHON = Path(sys.base_prefix, "bin", f"python{sysconfig.get_python_version()}").resolve()
-NUMPY = Path(np.__file__).parent.resolve()
-# NumPy's neighbours, such as SciPy, stay off the path even where they are not hidden.
-START = f"""
-import gc, sys
-gc.disable()  # while NumPy loads, which saves a tenth of the time
-sys.path += sys.argv[1:]
-from inside.pipes import serve
-del sys.path[-2:], sys.argv[1:]
-gc.enable()
-serve({MEMORY_BYTES}, {DISK_BYTES})
-"""
-ENVIRONMENT = {
-    "LC_ALL": "C.UTF-8",
-    "PYTHONHASHSEED": "0",
-    "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
-    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-}
-
-# Linux does not apply its limit on processes to root, so a seccomp filter forbids new ones. It
-# also forbids the ways to hold memory that the limit on address space does not count.
-# Per machine: the audit code, the number of clone, and the calls to refuse. These are
-# [fork, vfork,] shmget, semget, msgget, memfd_create, unshare, add_key, request_key, keyctl.
-SYSTEM_CALLS = {
-    "x86_64": (0xC000003E, 56, (57, 58, 29, 64, 68, 319, 272, 248, 249, 250)),
-    "aarch64": (0xC00000B7, 220, (194, 190, 186, 279, 97, 217, 218, 219)),
-}
-REFUSED_EVERYWHERE = (425, 435, 447)  # io_uring_setup, clone3, memfd_secret
-CLONE_THREAD, X32_CALLS = 0x10000, 0x40000000
+from mixbook.course import CourseError
+from mixbook.grading.sandbox.bubblewrap import Bubblewrap
+from mixbook.grading.sandbox.wasm import Wasm
 
 
-def _seccomp_filter() -> bytes:
-    """Return the filter as classic BPF; see seccomp(2)."""
-    if platform.machine() not in SYSTEM_CALLS:
-        raise OSError(f"there is no system call filter for {platform.machine()}")
-    architecture, clone, refused = SYSTEM_CALLS[platform.machine()]
-    load, if_equal, if_at_least, if_any_bit, give = 0x20, 0x15, 0x35, 0x45, 0x06
-    # ENOSYS makes the C library fall back from clone3 to clone, whose flags a filter can read.
-    refuse, allow = (give, 0, 0, 0x50000 | errno.ENOSYS), (give, 0, 0, 0x7FFF0000)
-    program = [(load, 0, 0, 4), (if_equal, 1, 0, architecture), refuse]
-    program += [(load, 0, 0, 0), (if_at_least, 0, 1, X32_CALLS), refuse]
-    for number in (*refused, *REFUSED_EVERYWHERE):
-        program += [(if_equal, 0, 1, number), refuse]
-    program += [(if_equal, 0, 3, clone), (load, 0, 0, 16), (if_any_bit, 1, 0, CLONE_THREAD)]
-    return b"".join(struct.pack("HBBI", *step) for step in (*program, refuse, allow))
+class Sandbox(Protocol):
+    """A way to start a confined worker.
+
+    Attributes
+    ----------
+    name, version
+        What ``--sandbox`` calls it, and a text that changes with its Python or its NumPy.
+    slowness
+        How many seconds of its processor time count as one.
+    resident_bytes
+        The memory at which the grader ends its process.
+    is_native
+        Whether the threads and the sleep of its process are those of the student's code.
+    """
+
+    name: str
+    version: str
+    slowness: float
+    resident_bytes: int
+    is_native: bool
+
+    def start(self, scratch: Path, private: tuple[Path, ...]) -> Popen:
+        """Start a worker in an empty folder. It says that it is ready with one line."""
+
+
+SANDBOXES: dict[str, type[Sandbox]] = {"bubblewrap": Bubblewrap, "wasm": Wasm}
+
+
+def wait_until_ready(child: Popen) -> None:
+    """Read a new worker's first line, or raise OSError with its reason for giving none."""
+    assert child.stdout and child.stderr
+    if not child.stdout.readline():
+        raise OSError(child.stderr.read().decode(errors="replace").strip()[-2000:])
+
+
+def choose_sandbox(name: str | None = None) -> Sandbox:
+    """Return a sandbox that starts: the one named, or else bubblewrap, or else wasm."""
+    if name is None:
+        with suppress(CourseError):
+            return choose_sandbox("bubblewrap")
+        return choose_sandbox("wasm")
+    try:
+        sandbox = SANDBOXES[name]()
+        with TemporaryDirectory() as scratch, sandbox.start(Path(scratch), ()) as child:
+            wait_until_ready(child)
+            child.kill()
+    except (OSError, CourseError) as error:
+        raise CourseError(
+            f"cannot start the {name} sandbox: {error}\nSee docs/grading.md."
+        ) from None
+    return sandbox
 
 
 @dataclass(frozen=True)
@@ -70,81 +71,14 @@ class Confinement:
 
     Attributes
     ----------
-    enabled
-        Whether bubblewrap is used.
+    sandbox
+        What confines them.
     seconds
         The time that one call or one statement may take.
     private
         Folders that must stay hidden even if they lie among the system's libraries.
     """
 
-    enabled: bool = True
+    sandbox: Sandbox = field(default_factory=choose_sandbox)
     seconds: float = 5.0
     private: tuple[Path, ...] = ()
-
-    @cached_property
-    def _mounts(self) -> list[str | Path]:
-        prefixes = (
-            Path("/"),
-            Path("/usr"),
-            Path("/usr/local"),
-            Path(sys.base_prefix),
-            PYTHON.parents[1],
-        )
-        folders = {prefix / name for prefix in prefixes for name in ("lib", "lib64")}
-        shown = sorted(folder for folder in folders if folder.is_dir())
-        hidden = set()
-        for folder in shown:
-            real = folder.resolve()
-            packages = (path.resolve() for path in real.glob("python*/*-packages"))
-            for path in (*packages, *(path.resolve() for path in self.private)):
-                if path.is_dir() and real in path.parents:
-                    hidden.add(folder / path.relative_to(real))
-        covers = sorted(path for path in hidden if hidden.isdisjoint(path.parents))
-
-        mounts: list[str | Path] = ["--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
-        for path in (*shown, PYTHON, Path("/etc/ld.so.cache"), Path("/etc/alternatives")):
-            mounts += ["--ro-bind-try", path, path]
-        for path in covers:
-            mounts += ["--tmpfs", path]
-        for path in (NUMPY, NUMPY.with_name("numpy.libs")):
-            mounts += ["--ro-bind-try", path, path]
-        mounts += ["--ro-bind", INSIDE, "/grader/inside", "--proc", "/proc"]
-        # No real device: where root grades, the student's process would own it.
-        mounts += ["--symlink", "/tmp/.null", "/dev/null"]
-        mounts += ["--symlink", "/tmp", "/dev/shm"]  # for the locks of multiprocessing's ThreadPool
-        for path in (*covers, Path("/proc"), Path("/")):
-            mounts += ["--remount-ro", path]
-        return mounts
-
-    def start(self, scratch: Path) -> subprocess.Popen:
-        """Start a worker with pipes for its three streams. Unconfined, it runs in `scratch`."""
-        folder = Path("/grader") if self.enabled else INSIDE.parent
-        command = [PYTHON, "-SBPc", START, folder, NUMPY.parent]
-        if not self.enabled:
-            return self._spawn(command, scratch)
-        if not (bwrap := shutil.which("bwrap")):
-            raise OSError("bubblewrap is not installed")
-        rules = _seccomp_filter()
-        reader, writer = os.pipe()
-        try:
-            os.write(writer, rules)
-            os.close(writer)
-            options = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-            options += ["--seccomp", str(reader), "--chdir", "/tmp"]
-            return self._spawn([bwrap, *options, *self._mounts, *command], scratch, reader)
-        finally:
-            os.close(reader)
-
-    @staticmethod
-    def _spawn(command: list, folder: Path, *descriptors: int) -> subprocess.Popen:
-        return subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=folder,
-            env=ENVIRONMENT,
-            pass_fds=descriptors,
-            start_new_session=True,  # Ctrl-C must not look like a crash of the student's code
-        )

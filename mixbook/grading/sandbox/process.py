@@ -2,9 +2,6 @@
 
 import builtins
 import json
-import os
-import select
-import signal
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,14 +12,12 @@ from typing import Any
 
 import psutil
 
-from mixbook.grading.sandbox.confinement import Confinement
+from mixbook.grading.sandbox.confinement import Confinement, wait_until_ready
 from mixbook.grading.sandbox.inside import wire
+from mixbook.grading.sandbox.watch import Watch
 
 REPLY_BYTES = 4 * 2**20
-THREADS = 64
-TICK = 0.05
 PATIENCE = 900  # seconds by the clock, after which the machine is at fault, not the student
-AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 # A name that a student made up could spell out a hidden input, so only these are repeated.
 ERRORS = {"LinAlgError"} | {
     name
@@ -32,7 +27,7 @@ ERRORS = {"LinAlgError"} | {
 
 
 class Stopped(Exception):
-    """The student's process was ended. `fault` is "time", "size" or "crash"."""
+    """The student's process was ended. `fault` is "time", "memory", "size" or "crash"."""
 
     def __init__(self, fault: str) -> None:
         self.fault = fault
@@ -105,32 +100,27 @@ class Process:
     def start(self) -> None:
         """Start the worker and wait until it is ready."""
         self._cleanup = cleanup = ExitStack()
+        sandbox = self.confinement.sandbox
         try:
             scratch = cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-            child = cleanup.enter_context(self.confinement.start(Path(scratch)))
-            cleanup.callback(self._kill, child.pid)
-            assert child.stdin and child.stdout and child.stderr
-            if not child.stdout.readline():
-                raise OSError(child.stderr.read().decode(errors="replace").strip())
-            self._requests, self._replies = child.stdin.fileno(), child.stdout.fileno()
-            os.set_blocking(self._requests, False)
-            outer = psutil.Process(child.pid)
-            self._worker = [outer, *outer.children(recursive=True)][-1]
-            self._measured, self._used = time.monotonic(), sum(self._worker.cpu_times()[:2])
+            child = cleanup.enter_context(sandbox.start(Path(scratch), self.confinement.private))
+            cleanup.callback(child.kill)
+            wait_until_ready(child)
+            assert child.stdin and child.stdout
+            self._requests, self._replies = child.stdin, child.stdout
+            self._watch, self._counted = Watch(child, sandbox), 0.0
+            self._watch.start()
+            cleanup.callback(self._watch.end)
         except (OSError, psutil.Error) as error:
             self.stop()
             raise GraderFault(str(error)) from error
 
-    @staticmethod
-    def _kill(group: int) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(group, signal.SIGKILL)
-
     def stop(self) -> None:
         """End the worker and everything that it holds."""
-        if self._cleanup:
-            self._cleanup.close()
-            self._cleanup = None
+        cleanup, self._cleanup = self._cleanup, None
+        if cleanup:
+            with suppress(OSError):  # a request that it never read cannot be flushed
+                cleanup.close()
 
     def ask(
         self, request: dict, lend: Callable[[dict], dict] | None = None, share: float = 1
@@ -147,43 +137,41 @@ class Process:
         try:
             deadline = self.spent + share * self.confinement.seconds
             reply = self._exchange(request, deadline)
-            while lend and "borrow" in reply:
-                reply = self._exchange(lend(reply), deadline)
+            while "sleep" in reply or (lend and "borrow" in reply):
+                if lend and "borrow" in reply:
+                    reply = self._exchange(lend(reply), deadline)
+                else:
+                    reply = self._exchange(self._sleep(reply["sleep"], deadline), deadline)
             return Reply.parse(reply)
         except Exception as error:
+            fault = error.fault if isinstance(error, Stopped) else self._watch.fault
             self.stop()
-            raise error if isinstance(error, Stopped) else Stopped("crash") from None
+            raise Stopped(fault or "crash") from None
+
+    def _sleep(self, seconds: float, deadline: float) -> dict:
+        """Wait on behalf of a worker that cannot, and charge it."""
+        if not 0 <= seconds <= deadline - self.spent:
+            self.spent = deadline
+            raise Stopped("time")
+        time.sleep(seconds)
+        self.spent += seconds
+        return {}
 
     def _exchange(self, message: dict, deadline: float) -> Any:
-        """Send one line and read one. Time spent waiting for a core is not the student's."""
-        unsent, received = memoryview(wire.line(message)), bytearray()
-        began = time.monotonic()
-        while not received.endswith(b"\n"):
-            sending = [self._requests] if unsent else []
-            readable, writable, _ = select.select([self._replies], sending, [], TICK)
-            if writable:
-                unsent = unsent[os.write(self._requests, unsent) :]
-            if readable:
-                if not (chunk := os.read(self._replies, 2**16)):
-                    raise Stopped("crash")
-                received += chunk
-            elif not writable and self._is_idle():
-                self.spent += TICK
-            if len(received) > REPLY_BYTES:
-                raise Stopped("size")
-            # Looking at the worker costs more than most calls do.
-            if (now := time.monotonic()) - self._measured >= TICK:
-                earlier, self._used = self._used, sum(self._worker.cpu_times()[:2])
-                self._measured, self.spent = now, self.spent + self._used - earlier
-                if self._worker.num_threads() > THREADS:
-                    raise Stopped("crash")
-            if self.spent > deadline:
-                raise Stopped("time")
-            if now - began > PATIENCE:
+        """Send one line and read one. Neither can block for ever: the watch ends the worker."""
+        watch, patience = self._watch, time.monotonic() + PATIENCE
+        watch.owed = (self._counted + deadline - self.spent, patience)
+        try:
+            self._requests.write(wire.line(message))
+            self._requests.flush()
+            received = self._replies.readline(REPLY_BYTES + 1)
+        finally:
+            watch.owed, earlier, self._counted = None, self._counted, watch.spent
+            self.spent += self._counted - earlier
+            if time.monotonic() >= patience:
                 raise GraderFault("the student's process got too little processor time")
+        if watch.fault or self.spent > deadline:
+            raise Stopped(watch.fault or "time")
+        if len(received) > REPLY_BYTES:
+            raise Stopped("size")
         return json.loads(received)
-
-    def _is_idle(self) -> bool:
-        """Whether the worker sleeps though it owes a reply."""
-        asleep = self._worker.status() not in AWAKE
-        return asleep and not select.select([self._replies], [], [], 0)[0]

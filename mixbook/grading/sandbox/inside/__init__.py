@@ -1,4 +1,4 @@
 """All of the course that a student's process can see. It needs NumPy alone and holds no key.
 
-Only `pipes` depends on the operating system.
+Bubblewrap starts it through `pipes`, and Pyodide through `emscripten`.
 """

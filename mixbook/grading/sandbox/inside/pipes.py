@@ -1,11 +1,8 @@
-"""A worker as a process of its own, which limits itself and talks over its standard streams."""
+"""A worker in bubblewrap, which limits itself and talks over its standard streams."""
 
-import json
 import os
 import resource
-import sys
 from pathlib import Path
-from typing import Any
 
 from . import wire
 from .worker import Worker
@@ -16,10 +13,8 @@ def _limit(memory_bytes: int, file_bytes: int) -> None:
         resource.RLIMIT_FSIZE: file_bytes,
         resource.RLIMIT_NOFILE: 64,
         resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_CPU: 3600,  # ends an unconfined loop whose grader has been killed
+        resource.RLIMIT_AS: memory_bytes,
     }
-    if sys.platform == "linux":  # macOS has no working limit on memory
-        limits[resource.RLIMIT_AS] = memory_bytes
     for kind, most in limits.items():
         if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
             most = min(most, ceiling)
@@ -34,12 +29,4 @@ def serve(memory_bytes: int, file_bytes: int) -> None:
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
 
-    def exchange(message: dict[str, Any]) -> dict[str, Any]:
-        replies.write(wire.line(message))
-        replies.flush()
-        return json.loads(requests.readline())
-
-    worker = Worker(exchange, Path.cwd())
-    reply: dict[str, Any] = {}
-    while True:
-        reply = worker.answer(exchange(reply))
+    Worker(wire.exchanger(requests, replies), Path.cwd()).serve()

@@ -2,7 +2,8 @@
 
 import json
 from base64 import b64decode, b64encode
-from typing import Any
+from collections.abc import Callable
+from typing import Any, BinaryIO
 
 # By name, since a notebook may replace np.asarray.
 from numpy import asarray, dtype, frombuffer, integer, real_if_close
@@ -52,3 +53,14 @@ def unpack(data: Any) -> Any:
 def line(message: dict[str, Any]) -> bytes:
     """Return a message as it travels."""
     return json.dumps(message).encode() + b"\n"
+
+
+def exchanger(requests: BinaryIO, replies: BinaryIO) -> Callable[[dict], dict]:
+    """Return the function with which a worker sends the grader a message and gets its answer."""
+
+    def exchange(message: dict[str, Any]) -> dict[str, Any]:
+        replies.write(line(message))
+        replies.flush()
+        return json.loads(requests.readline())
+
+    return exchange

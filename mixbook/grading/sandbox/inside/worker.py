@@ -23,7 +23,6 @@ from . import stand_ins, wire
 from .placeholders import placeholders
 from .shell import CELL, Shell
 
-NUMPY_AS_IMPORTED = dict(vars(np))
 RECURSION_LIMIT = 3000  # that of a kernel once Jedi has completed a name in it
 LONGEST_TEXT = 300
 
@@ -39,11 +38,18 @@ class Worker:
         os.environ.update(HOME=str(home), PATH=os.defpath)
         self.shell, self._is_careful = Shell(), False
         self.namespace = self.shell.user_ns
+        self._numpy_as_imported = dict(vars(np))
         stand_ins.install(self.shell)
         # Unseeded random numbers repeat, so that a second grading agrees with the first.
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
         vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+
+    def serve(self) -> None:
+        """Say that the worker is ready, then answer one request after another."""
+        reply: dict[str, Any] = {}
+        while True:
+            reply = self.answer(self.exchange(reply))
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         """Carry out one request, and return the reply."""
@@ -93,7 +99,7 @@ class Worker:
             self.shell.execute("from __future__ import annotations")
             self.run(source, pretend)
         finally:
-            vars(np).update(NUMPY_AS_IMPORTED)
+            vars(np).update(self._numpy_as_imported)
             for name in functions:
                 if not is_code(name):
                     self.namespace.pop(name, None)
