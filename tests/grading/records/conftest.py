@@ -147,7 +147,6 @@ def desk(tmp_path, monkeypatch, capsys, empty_gradebook, root):
     desk = Desk(tmp_path, capsys, root, monkeypatch)
     monkeypatch.setattr(engine, "choose", choose)
     monkeypatch.setattr(engine, "judge_attempt", desk.judge)
-    monkeypatch.setattr(engine, "_require", lambda confinement: None)
     monkeypatch.setattr(engine, "_method", lambda *_: str(desk.key))
     # These are slow, and have tests of their own.
     monkeypatch.setattr(nbgrader_tables, "create", lambda path: path.write_bytes(empty_gradebook))
