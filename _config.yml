@@ -61,7 +61,7 @@ sphinx:
       article_header_start: [toggle-primary-sidebar.html]
       article_header_end: [edition-buttons.html, article-header-buttons.html]
       footer_content_items: [licence.html]
-    # The title and the captions of _toc.yml in the Korean edition.
+    # The title, the author and the captions of _toc.yml in the Korean edition. Each is optional.
     mixbook_korean:
       Mixture Models and EM: 혼합 모델과 EM
       "Part I: Mixture models and EM": "제1부: 혼합 모델과 EM"

@@ -7,8 +7,14 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
+from sphinx_external_toc.parsing import parse_toc_yaml
 
+from mixbook.assignments.source import assignment_names
+from mixbook.book.cover import page_name
 from mixbook.book.site import build
+from mixbook.plan import read_plan
+
+ROOT = Path(__file__).resolve().parent.parent
 
 # Whatever needs the book, a browser or a course to run kernels in depends on one of these.
 SLOW_FIXTURES = {"site", "chromium_path", "make_course"}
@@ -17,9 +23,22 @@ SLOW_FIXTURES = {"site", "chromium_path", "make_course"}
 expect.set_options(timeout=30_000)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "whole_course: needs every page and every assignment")
+
+
+def is_the_whole_course():
+    listed = set(map(page_name, parse_toc_yaml(ROOT / "_toc.yml")))
+    pages = {f"chapters/{path.stem}" for path in ROOT.glob("chapters/*.md")}
+    return pages <= listed and set(assignment_names(ROOT)) <= set(read_plan(ROOT).assignments)
+
+
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
+    whole = is_the_whole_course()
     for item in items:
+        if item.get_closest_marker("whole_course") and not whole:
+            item.add_marker(pytest.mark.skip("_toc.yml or course.yml leaves something out"))
         if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 
@@ -31,7 +50,7 @@ def pytest_make_parametrize_id(val, argname):
 
 @pytest.fixture(scope="session")
 def root():
-    return Path(__file__).resolve().parent.parent
+    return ROOT
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The ``assignment`` role, and the student notebooks that it links to."""
+"""The term's student notebooks, and the ``assignment`` role that links to one."""
 
 from functools import cache
 from pathlib import Path
@@ -9,31 +9,45 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.roles import XRefRole
+from sphinx.util import logging
 from sphinx.util.osutil import relative_uri
 
+from mixbook.book.selection import selection
+from mixbook.course import CourseError
+
+logger = logging.getLogger(__name__)
 ROLE = XRefRole(warn_dangling=True, innernodeclass=nodes.inline)
 
 
-@cache  # several pages link to each assignment
-def _notebook(root: Path, name: str, lang: str) -> nbformat.NotebookNode:
-    from mixbook.assignments.release import student_notebook
+@cache  # the table of assignments reads them too
+def released(root: Path, name: str, lang: str) -> nbformat.NotebookNode:
+    """Return the students' notebook. A faulty one fails the build with a warning."""
+    from mixbook.assignments.release import student_notebook  # slow to load
 
-    return student_notebook(root, name, lang)
+    try:
+        return student_notebook(root, name, lang)
+    except CourseError as error:
+        logger.warning(str(error))
+        return nbformat.v4.new_notebook()
+
+
+def write_notebooks(app: Sphinx, env: BuildEnvironment) -> None:
+    """Put the term's assignments into the site, whether or not a page mentions them."""
+    folder = Path(app.outdir, "assignments")
+    for earlier in folder.glob("*.ipynb"):  # `jupyter-book build` writes over its last result
+        earlier.unlink()
+    for name in selection(env).plan.assignments:
+        folder.mkdir(parents=True, exist_ok=True)
+        notebook = released(Path(app.srcdir), name, app.config.language)
+        nbformat.write(notebook, folder / f"{name}.ipynb")
 
 
 def resolve(
     app: Sphinx, env: BuildEnvironment, node: addnodes.pending_xref, text: nodes.Element
 ) -> nodes.Element | None:
-    """Write the student notebook that a role names into the site, and return a link to it."""
-    if node["reftype"] != "assignment":
+    """Return a link to the student notebook that a role names."""
+    name = node["reftarget"]
+    if node["reftype"] != "assignment" or name not in selection(env).plan.assignments:
         return None
-    from mixbook.assignments.release import assignment_names  # slow to load
-
-    root, name = Path(app.srcdir), node["reftarget"]
-    if name not in assignment_names(root):
-        return None
-    path = f"assignments/{name}.ipynb"
-    Path(app.outdir, path).parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(_notebook(root, name, app.config.language), Path(app.outdir, path))
-    uri = relative_uri(app.builder.get_target_uri(node["refdoc"]), path)
+    uri = relative_uri(app.builder.get_target_uri(node["refdoc"]), f"assignments/{name}.ipynb")
     return addnodes.download_reference("", "", text, refuri=uri)

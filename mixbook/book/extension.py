@@ -10,22 +10,25 @@ from sphinx.util.typing import ExtensionMetadata
 
 from mixbook.book import (
     assignment_links,
+    assignment_table,
     captions,
     citations,
     download,
     equations,
     explorable,
     glued,
+    omissions,
     particles,
-    preview,
     quiz,
     search,
     source,
+    tables,
     theme,
     twins,
     weight,
 )
 from mixbook.book.execution import fill_outputs
+from mixbook.book.selection import selection
 from mixbook.course import CourseError
 
 logger = logging.getLogger(__name__)
@@ -35,16 +38,32 @@ def _expect_notebooks(app: Sphinx, config: Config) -> None:
     config.nb_custom_formats = {".md": ("myst_nb.core.read.standard_nb_read", {}, False)}
 
 
-def _read_page(app: Sphinx, page: str, text: list[str]) -> None:
-    """Replace a page's source by an executed notebook in the edition's language."""
-    for line, fault in twins.faults(text[0]):
+def _from_markdown(text: str, page: str, lang: str) -> nbformat.NotebookNode:
+    for line, fault in twins.faults(text):
         logger.warning(fault, location=(page, line))
-    notebook = source.edition(text[0], app.config.language)
+    notebook = source.edition(text, lang)
     for line in source.unclosed_directives(notebook):
         logger.warning("a directive must close before the next code cell", location=(page, line))
+    return notebook
+
+
+def _read_page(app: Sphinx, page: str, text: list[str]) -> None:
+    """Replace a page's source by an executed notebook in the edition's language."""
+    lang, suffix = app.config.language, Path(app.env.doc2path(page)).suffix
+    if suffix == ".md":
+        notebook = _from_markdown(text[0], page, lang)
+    elif suffix == ".ipynb":
+        notebook = nbformat.reads(text[0], as_version=4)
+    else:
+        logger.warning("a page is a .md or an .ipynb file", location=page)
+        download.remember_code(app, page, nbformat.v4.new_notebook())
+        return
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = omissions.fit_prose(cell.source, page, selection(app.env), lang)
     download.remember_code(app, page, notebook)
     try:
-        fill_outputs(notebook, Path(app.srcdir), page, app.config.language)
+        fill_outputs(notebook, Path(app.srcdir), page, lang)
     except CourseError as error:
         logger.warning(str(error), location=page)
     glued.unwrap_numpy_scalars(notebook)
@@ -54,13 +73,16 @@ def _read_page(app: Sphinx, page: str, text: list[str]) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Register the book's directives, roles and hooks."""
-    app.add_config_value("mixbook_korean", {}, "env")
+    app.add_config_value("mixbook_korean", {}, "env", types=(dict, type(None)))
     app.add_config_value("mixbook_editions", [], "html")
-    app.add_config_value("mixbook_preview", False, "env")
 
     app.add_directive("caption", captions.Caption)
     app.add_transform(captions.AttachPictures)
     app.add_role("assignment", assignment_links.ROLE)
+    app.add_role("book", theme.CoverRole())
+    app.add_directive("book-map", tables.BookMap)
+    app.add_directive("lectures", tables.Lectures)
+    app.add_directive("assignments", assignment_table.Assignments)
     quiz.register(app)
     explorable.register(app)
     search.register(app)
@@ -74,12 +96,14 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     # Sphinx cannot see that mixlib changed. Every page is read again, and the cache decides.
     app.connect("env-get-outdated", lambda app, env, *changes: env.found_docs)
     app.connect("source-read", _read_page)
+    # Before Sphinx copies the headings, in which a reference may stand.
+    app.connect("doctree-read", omissions.replace_references, priority=400)
     app.connect("doctree-read", equations.number_equations)
     app.connect("doctree-read", glued.set_minus_signs)
     app.connect("doctree-read", particles.attach_particles)
+    app.connect("env-updated", assignment_links.write_notebooks)
     app.connect("env-check-consistency", equations.check_unique)
     app.connect("missing-reference", assignment_links.resolve)
-    app.connect("missing-reference", preview.excuse_reference, priority=900)
     app.connect("doctree-resolved", download.write_notebook)
     app.connect("html-page-context", theme.add_page_context)
     app.connect("html-page-context", citations.mark_list_items)

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup, NavigableString, Tag
 from jinja2 import Environment, FileSystemLoader
 
 from mixbook.book.answers import take_answers
+from mixbook.book.cover import front_page, read_cover
 from mixbook.book.fonts import faces, keep_columns
 from mixbook.book.words import translate
 
@@ -30,17 +31,18 @@ class Entry:
     anchor: str
 
 
-def assemble(edition: Path) -> tuple[str, list[Entry]]:
+def assemble(root: Path, edition: Path) -> tuple[str, list[Entry]]:
     """Return an edition as one document, and the entries of its contents."""
     edition = edition.resolve()
     lang = edition.name
-    first = edition / "chapters" / "index.html"
+    first = edition / front_page(root)
     front = _parse(first)
     parts = _reading_order(front, first)
-    stems = {path.as_uri(): path.stem for path in parts}
+    stems = {path.as_uri(): _stem(path, edition) for path in parts}
     articles, entries = [], []
     styles: dict[str, None] = {}  # a set that keeps its order
     for path, part in parts.items():
+        stem = stems[path.as_uri()]
         soup = front if path == first else _parse(path)
         for link in soup.select("link[rel=stylesheet]"):
             if not any(name in str(link["href"]) for name in THEME_STYLES):
@@ -51,19 +53,19 @@ def assemble(edition: Path) -> tuple[str, list[Entry]]:
         _fit_for_paper(article)
         _relink(article, path, stems)
         if part:
-            entries.append(Entry(0, part, "", path.stem))
+            entries.append(Entry(0, part, "", stem))
         for number, heading in enumerate(article.select("h1, section > h2")):
-            heading["id"] = anchor = f"{path.stem}-heading-{number}"
+            heading["id"] = anchor = f"{stem}-heading-{number}"
             level = int(heading.name[1])
             entries.append(Entry(level, _words(heading), heading.decode_contents(), anchor))
-        articles.append((path.stem, part, article))
+        articles.append((stem, part, article))
     _leave_gaps([article for _, _, article in articles], lang)
 
     templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
     document = templates.get_template("paper.html").render(
         lang=lang,
         say=lambda english: translate(english, lang),
-        title=_words(front.select(".logo__title")[0]),
+        cover=read_cover(root, lang),
         styles=[*styles, (TEMPLATES / "paper.css").as_uri()],
         faces=faces(),
         script=(TEMPLATES / "paper.js").as_uri(),
@@ -82,6 +84,12 @@ def page_reference(number: str, lang: str) -> str:
     return f"[{translate('p. {number}', lang).format(number=number)}]"
 
 
+def _stem(path: Path, edition: Path) -> str:
+    """Name a page in anchors. Pages in different folders may have the same file name."""
+    name = path.relative_to(edition).with_suffix("").as_posix().replace(" ", "-")
+    return name.removeprefix("chapters/") if name.startswith("chapters/") else f"page-{name}"
+
+
 def _parse(path: Path) -> BeautifulSoup:
     return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
@@ -97,7 +105,7 @@ def _reading_order(front: BeautifulSoup, first: Path) -> dict[Path, str]:
         if element.name != "a":
             caption = _words(element)
         elif name := urlsplit(str(element["href"])).path:
-            pages.setdefault(first.parent / unquote(name), caption)
+            pages.setdefault((first.parent / unquote(name)).resolve(), caption)
             caption = ""
     return pages
 
@@ -117,9 +125,10 @@ def _fit_for_paper(article: Tag) -> None:
 
 def _relink(article: Tag, path: Path, stems: dict[str, str]) -> None:
     """Point links at the joined document. A link to another file of the site becomes words."""
+    stem = stems[path.as_uri()]
     for element in article.select("[id]:not(svg *)"):
-        element["id"] = f"{path.stem}--{element['id']}"
-    article["id"] = path.stem
+        element["id"] = f"{stem}--{element['id']}"
+    article["id"] = stem
     for element in article.select("[src]"):
         element["src"] = urljoin(path.as_uri(), str(element["src"]))
     for link in article.select("a[href]"):

@@ -10,6 +10,7 @@ from playwright.sync_api import Error, Page, sync_playwright
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import Fit, IndirectObject, NameObject, TextStringObject
 
+from mixbook.book.cover import read_cover
 from mixbook.book.overlay import Place, find_places, plan_overlay
 from mixbook.book.paper import Entry, assemble
 from mixbook.course import CourseError
@@ -17,23 +18,31 @@ from mixbook.course import CourseError
 PATIENCE_MS = 900_000
 # Hinting follows the machine's settings, and would change the widths of letters.
 NO_HINTING = "--font-render-hinting=none"
+BROWSERS = [
+    *("chromium", "chromium-browser", "google-chrome"),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
+    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
+    r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
+]
 
 
 def find_chromium() -> str:
-    """Return the program named in ``CHROMIUM``, or else ``chromium`` on the path."""
-    name = os.environ.get("CHROMIUM", "chromium")
-    if path := shutil.which(name):
+    """Return the program named in ``CHROMIUM``, or else the first usual browser that is there."""
+    names = [named] if (named := os.environ.get("CHROMIUM")) else BROWSERS
+    if path := next(filter(None, (shutil.which(os.path.expandvars(n)) for n in names)), None):
         return path
     raise CourseError(
-        f"the PDFs need Chromium or Chrome, and {name!r} was not found; "
-        "install one, and name it in CHROMIUM if it is not called chromium"
+        f"the PDFs need Chromium or Chrome, and {names[0]!r} was not found; "
+        "install one, and name it in CHROMIUM if it is not in the usual place"
     )
 
 
-def write_pdf(edition: Path, out: Path, chromium: str) -> None:
+def write_pdf(root: Path, edition: Path, out: Path, chromium: str) -> None:
     """Print the edition that was built into a folder named for its language."""
     lang = edition.name
-    document, entries = assemble(edition)
+    document, entries = assemble(root, edition)
     with TemporaryDirectory(prefix="mixbook-") as folder, sync_playwright() as playwright:
         path = Path(folder, "book.html")
         path.write_text(document, "utf-8")
@@ -43,7 +52,6 @@ def write_pdf(edition: Path, out: Path, chromium: str) -> None:
                 tab.emulate_media(media="print")
                 tab.goto(path.as_uri(), timeout=PATIENCE_MS)
                 tab.evaluate("prepare()")
-                title = tab.title()
                 book = PdfWriter(_print(tab), full=True)
                 places = find_places(book)
                 tab.evaluate("showOverlay", plan_overlay(book, entries, places, lang))
@@ -55,7 +63,8 @@ def write_pdf(edition: Path, out: Path, chromium: str) -> None:
         page.merge_page(above)
         page.compress_content_streams()
     _add_bookmarks(book, entries, places)
-    book.add_metadata({"/Title": title})
+    cover = read_cover(root, lang)
+    book.add_metadata({"/Title": cover.title} | ({"/Author": cover.author} if cover.author else {}))
     book.root_object[NameObject("/Lang")] = TextStringObject(lang)
     book.write(out)
 

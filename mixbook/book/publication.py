@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mixbook import lite
+from mixbook.book.cover import read_cover
 from mixbook.book.pdf import write_pdf
 from mixbook.book.site import ADDITIONS
 from mixbook.book.wheel import build_wheel, explain_installation
@@ -15,9 +18,11 @@ from mixbook.course import LANGUAGES
 PLACE_FOR_LINKS = "<!-- downloads -->"
 
 
-def pdf_name(lang: str) -> str:
-    """Return the file name of an edition's PDF."""
-    return f"mixture-models-and-em-{lang}.pdf"
+def pdf_name(root: Path, lang: str) -> str:
+    """Return the file name of an edition's PDF: the title's Latin letters and digits, if any."""
+    title = unicodedata.normalize("NFKD", read_cover(root, "en").title).encode("ascii", "ignore")
+    words = re.findall(r"[a-z0-9]+", title.decode().lower())
+    return f"{'-'.join(words)[:80] or 'book'}-{lang}.pdf"
 
 
 def complete(root: Path, site: Path, chromium: str, url: str | None = None) -> None:
@@ -36,15 +41,16 @@ def complete(root: Path, site: Path, chromium: str, url: str | None = None) -> N
     """
     built = set(site.iterdir())
     wheel = build_wheel(root, site)
+    pdfs = {lang: pdf_name(root, lang) for lang in LANGUAGES}
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda x: write_pdf(site / x, site / pdf_name(x), chromium), LANGUAGES))
+        list(pool.map(lambda x: write_pdf(root, site / x, site / pdfs[x], chromium), LANGUAGES))
     lite.add_to_site(root, site, wheel)
     for lang in LANGUAGES:
-        for notebook in site.glob(f"{lang}/chapters/*.ipynb"):
+        for notebook in (site / lang).rglob("*.ipynb"):
             explain_installation(notebook, lang, wheel.name, url)
-        for page in [*site.glob(f"{lang}/*.html"), *site.glob(f"{lang}/chapters/*.html")]:
+        for page in (site / lang).rglob("*.html"):
             top = Path(os.path.relpath(site, page.parent)).as_posix()
-            links = _links(f"{top}/{pdf_name(lang)}", f"{top}/{wheel.name}", lang)
+            links = _links(f"{top}/{pdfs[lang]}", f"{top}/{wheel.name}", lang)
             page.write_text(page.read_text("utf-8").replace(PLACE_FOR_LINKS, links), "utf-8")
     added = sorted(path.name for path in set(site.iterdir()) - built)
     (site / ADDITIONS).write_text(json.dumps(added), "utf-8")

@@ -8,10 +8,14 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import quote
 
 import yaml
+from jinja2 import Template
 
+from mixbook.book.cover import front_page, read_cover
 from mixbook.course import LANGUAGES, CourseError
+from mixbook.plan import read_plan
 
 ROOT_PAGE = Path(__file__).parent / "templates" / "choose-language.html"
 ADDITIONS = ".published.json"  # the names that `mixbook publish` added to a site
@@ -39,18 +43,20 @@ def build(
         After any warning. A preview is written even so; the whole book is not.
     """
     refuse_to_overwrite(out, languages)
+    # Read here, so that a mistake in any of the three files is one plain message.
+    read_plan(root)
+    root_page = _root_page(root)
     with TemporaryDirectory(prefix="mixbook-") as folder:
         work = Path(folder)
         settings: dict[str, Any] = {"mixbook_editions": list(languages)}
         if pages:
-            contents = _preview_contents(root, pages, work)
-            settings |= {"mixbook_preview": True, "external_toc_path": contents.as_posix()}
+            settings["external_toc_path"] = _preview_contents(root, pages, work).as_posix()
         # Sphinx keeps global state, so each edition gets a fresh process.
         with ProcessPoolExecutor(len(languages), get_context("spawn")) as pool:
             jobs = [pool.submit(_edition, root, work / lang, lang, settings) for lang in languages]
         failed = [lang for lang, job in zip(languages, jobs, strict=True) if not job.result()]
         if pages or not failed:
-            install(_gather(work, languages), out)
+            install(_gather(work, languages, root_page), out)
     if failed:
         outcome = f"the preview is in {out}" if pages else f"{out} is unchanged"
         raise CourseError(f"the warnings above fail the build ({', '.join(failed)}); {outcome}")
@@ -73,7 +79,7 @@ def _preview_contents(root: Path, pages: Sequence[str], work: Path) -> Path:
     for page in pages:
         if page not in known:
             raise CourseError(f"there is no page {page!r}; the pages are {', '.join(known)}")
-    # Citations resolve only where the bibliography is built too.
+    # Citations are links only where the bibliography is built too.
     first, *rest = (f"chapters/{page}" for page in dict.fromkeys([*pages, "bibliography"]))
     contents: dict[str, Any] = {"format": "jb-book", "root": first}
     if rest:
@@ -99,14 +105,20 @@ def _edition(root: Path, work: Path, lang: str, settings: dict[str, Any]) -> boo
     return status == 0
 
 
-def _gather(work: Path, languages: Sequence[str]) -> Path:
+def _root_page(root: Path) -> str:
+    covers = {lang: read_cover(root, lang) for lang in LANGUAGES}
+    template = Template(ROOT_PAGE.read_text("utf-8"), autoescape=True)
+    return template.render(front=quote(front_page(root)), **covers)
+
+
+def _gather(work: Path, languages: Sequence[str], root_page: str) -> Path:
     draft = work / "site"
     draft.mkdir()
     for lang in languages:
         if (work / lang / "html" / ".buildinfo").exists():
             (work / lang / "html").rename(draft / lang)
     if set(languages) == set(LANGUAGES):
-        shutil.copyfile(ROOT_PAGE, draft / "index.html")
+        (draft / "index.html").write_text(root_page, "utf-8")
     return draft
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
@@ -68,14 +68,19 @@ def _language(tag: str) -> str:
     return lang if lang in (*LANGUAGES, "both") else "untagged"
 
 
+def in_language(page: str, lang: str) -> list[Cell]:
+    """Return the cells of one edition."""
+    others = set(LANGUAGES) - {lang}
+    # The other language leaves blank lines behind, so that warnings name the right line.
+    return [
+        replace(cell, text="\n" * cell.text.count("\n")) if cell.kind in others else cell
+        for cell in split(page)
+    ]
+
+
 def edition(page: str, lang: str) -> NotebookNode:
     """Return a page as a notebook in one language, with neighbouring prose cells joined."""
-    # The other language leaves blank lines behind, so that warnings name the right line.
-    kept = (
-        "\n" * cell.text.count("\n") if cell.kind in LANGUAGES and cell.kind != lang else cell.text
-        for cell in split(page)
-    )
-    text = "".join(kept)
+    text = "".join(cell.text for cell in in_language(page, lang))
     notebook = read_myst_markdown_notebook(text, add_source_map=True)
     # The reader trims the blank lines that start a cell, but leaves them in its count.
     lines = text.splitlines()

@@ -4,11 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from markupsafe import escape
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.locale import _
 from sphinx.util import logging
+from sphinx.util.docutils import SphinxRole
 
+from mixbook.book.cover import in_edition, read_cover
 from mixbook.book.words import KOREAN, NAMES, translate
 
 logger = logging.getLogger(__name__)
@@ -26,16 +29,25 @@ def configure(app: Sphinx, config: Config) -> None:
         app.add_js_file("korean.js", priority=900)
         config.html_theme_options["toc_title"] = KOREAN["Contents"]
         config.html_theme_options["search_bar_text"] = KOREAN["Search..."]
-        config.html_title = _korean(config.html_title, config)
-        for part in config.external_site_map.root.subtrees:
-            part.caption = part.caption and _korean(part.caption, config)
-    config.project = config.html_title
+    cover = read_cover(Path(app.srcdir), config.language)
+    config.project = config.html_title = cover.title
+    config.author = cover.author
+    for page in config.external_site_map.values():
+        page.title = page.title and in_edition(page.title, config.language, config.mixbook_korean)
+        for part in page.subtrees:
+            if part.caption:
+                part.caption = in_edition(part.caption, config.language, config.mixbook_korean)
 
 
-def _korean(english: str, config: Config) -> str:
-    if english not in config.mixbook_korean:
-        logger.warning(f"add {english!r} to mixbook_korean in _config.yml")
-    return config.mixbook_korean.get(english, english)
+class CoverRole(SphinxRole):
+    """The ``book`` role, which gives the title or the author as plain text."""
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        """Return the edition's words."""
+        words = {"title": self.config.html_title, "author": self.config.author}
+        if self.text not in words:
+            logger.warning("the book role takes title or author", location=self.get_location())
+        return [nodes.Text(words.get(self.text, ""))], []
 
 
 def add_page_context(
@@ -44,6 +56,10 @@ def add_page_context(
     """Tell the templates where the page's twin and its notebook are, and what to say."""
     lang = app.config.language
     context["say"] = lambda english: translate(english, lang)
+    context["book_author"] = app.config.author
+    # The theme writes these into the page as they are.
+    for key in context.keys() & {"docstitle", "root_title", "pagetitle"}:
+        context[key] = escape(context[key])
     context["other_editions"] = [
         (other, NAMES[other], "../" * (page.count("/") + 1) + f"{other}/{page}.html")
         for other in app.config.mixbook_editions

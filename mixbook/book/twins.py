@@ -8,6 +8,7 @@ from mixbook.book.source import Cell, split
 
 _LABEL = re.compile(r"^\s*\(([\w.-]+)\)=\s*$|\$\$[ \t]*\(([\w.-]+)\)[ \t]*$", re.MULTILINE)
 _ROLE = re.compile(r"(?<!`)\{(ref|eq|doc|assignment|cite|glue)(?::\w*)?\}`([^`]+)`")
+_NAMES_A_LANGUAGE = re.compile(r"^\+\+\+.*lang", re.MULTILINE)
 _FIGURE = re.compile(r"^[:`]{3,}\{caption\}[ \t]*(\S*)", re.MULTILINE)
 _EXPLORABLE = re.compile(r"^[:`]{3,}\{explorable\}[ \t]*(\S*)", re.MULTILINE)
 
@@ -43,6 +44,8 @@ def _anchors(text: str) -> set[str]:
 
 def faults(page: str) -> Iterator[tuple[int, str]]:
     """Yield the line and a description of each place where a page's languages part."""
+    if not _NAMES_A_LANGUAGE.search(page):
+        return  # a plain page, which is the same in both editions
     edge = Cell("front", 0, "")
     cells = [edge, *(cell for cell in split(page) if cell.text.strip()), edge]
     for before, cell, after in zip(cells, cells[1:], cells[2:], strict=False):

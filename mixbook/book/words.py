@@ -16,6 +16,24 @@ KOREAN = {
     "Right.": "맞다.",
     "No.": "아니다.",
     "In the web edition, this figure is interactive.": "웹에서는 이 그림을 직접 움직여 볼 수 있다.",
+    "Front page": "첫 페이지",
+    "“{title}”": "「{title}」",
+    # The number comes last in Korean, since the particle that follows was chosen to suit it.
+    "(equation {number} of {page})": "({page}의 {number})",
+    "(a value from {page})": "({page}에서 구한 값)",
+    "{name} (not set this term)": "{name}(이번 학기에는 내지 않음)",
+    "Points": "배점",
+    "Deadline": "마감",
+    "No assignment is set this term.": "이번 학기에는 과제가 없다.",
+    "Deadlines are in {zone} time.": "마감 시각은 {zone} 시간대 기준이다.",
+    "Late work loses {per_day:g}% of the full points for each day or part of one, "
+    "and at most {at_most:g}%.": (
+        "늦게 내면 하루에 만점의 {per_day:g}%씩, 최대 {at_most:g}%까지 감점한다. "
+        "하루가 안 되는 시간도 하루로 센다."
+    ),
+    "Lateness is counted from {minutes:g} min after the deadline.": (
+        "늦은 시간은 마감 {minutes:g}분 뒤부터 센다."
+    ),
     "References": "참고 문헌",
     'This notebook needs mixlib. In a clone of the course: pip install ".[course]"': (
         '이 노트북에는 mixlib이 필요하다. 강의 저장소 안에서: pip install ".[course]"'

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mixbook.book import site
+from mixbook.book.cover import front_page
 from mixbook.course import LANGUAGES, find_root
 
 
@@ -29,5 +30,5 @@ def run(arguments: Namespace) -> None:
     languages = [arguments.lang] if arguments.lang else LANGUAGES
     site.build(root, out, languages, pages)
     for lang in languages:
-        for page in pages or ["index"]:
-            print(out / lang / "chapters" / f"{page}.html")
+        for page in [f"chapters/{page}.html" for page in pages] or [front_page(root)]:
+            print(out / lang / page)

@@ -34,4 +34,4 @@ def run(arguments: Namespace) -> None:
         site.install(draft, out)
     print(out / "index.html")
     for lang in LANGUAGES:
-        print(out / publication.pdf_name(lang))
+        print(out / publication.pdf_name(root, lang))

@@ -37,7 +37,7 @@ def _with_buttons(html: str, page: Path, lang: str) -> str:
     html = _ASSIGNMENT.sub(
         lambda link: link[0] + button(assignment_file(link[1], lang), OPEN[lang], link[1]), html
     )
-    if page.stem in LABS:
+    if page.parent == Path(lang, "chapters") and page.stem in LABS:
         run_lab = button(lab_file(page.stem, lang), RUN_LAB[lang])
         for heading in _TITLE, _LAB_HEADING:
             html = heading.sub(lambda found: found[0] + run_lab, html)

@@ -1,7 +1,9 @@
 """JupyterLite's static files, cut down to the notebook interface and set up for the course."""
 
 import hashlib
+import html
 import json
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -104,11 +106,12 @@ def _add_korean(catalogues: Path, lite: Path) -> None:
         write_json(lite / "api" / "translations" / f"{name}.json", {"data": data, "message": ""})
 
 
-def configure(lite: Path, packages: list[str]) -> None:
+def configure(lite: Path, packages: list[str], title: str) -> None:
     """Make the kernel load `packages` from the site alone, and add the course's extension."""
     extension = json.loads((lite / "extensions" / KERNEL / "package.json").read_bytes())
     config = json.loads((lite / "jupyter-lite.json").read_bytes())
     config["jupyter-config-data"] |= {
+        "appName": title,
         "appUrl": "./tree",
         "faviconUrl": "./tree/favicon.ico",
         "contentsAllJsonFile": "all.json",
@@ -133,3 +136,14 @@ def configure(lite: Path, packages: list[str]) -> None:
     start = f"../start.js?{digest}&".encode()  # or a browser would use the one in its cache
     for page in (lite / app / "index.html" for app in APPS):
         page.write_bytes(page.read_bytes().replace(b"../config-utils.js?", start))
+    _set_title(lite, title)
+
+
+def _set_title(lite: Path, title: str) -> None:
+    """Name the browser's tab until a notebook does, and the app if it is installed."""
+    element = f"<title>{html.escape(title)}</title>"
+    for page in (lite / app / "index.html" for app in ("", *APPS)):
+        text = re.sub("<title>.*?</title>", lambda _: element, page.read_text("utf-8"))
+        page.write_text(text, "utf-8")
+    manifest = lite / "manifest.webmanifest"
+    write_json(manifest, json.loads(manifest.read_bytes()) | {"name": title, "short_name": title})

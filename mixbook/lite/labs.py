@@ -16,6 +16,11 @@ LABS = ("k-means", "gaussian-mixtures", "latent-view", "general-em")
 _COMMENT = re.compile(r"# (?P<en>.*) // (?P<ko>.*)")
 
 
+def labs_in(edition: Path) -> list[str]:
+    """Return the labs whose pages a built edition has."""
+    return [page for page in LABS if (edition / "chapters" / f"{page}.html").exists()]
+
+
 def lab_notebook(root: Path, page: str, lang: str) -> NotebookNode:
     """Return a page's lab, with its prose, comments and labels in one language."""
     path = root / "exercises" / "labs" / f"{page}.md"

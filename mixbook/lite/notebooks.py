@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from mixbook.course import LANGUAGES
 from mixbook.lite.interface import write_json
-from mixbook.lite.labs import LABS, lab_notebook
+from mixbook.lite.labs import lab_notebook, labs_in
 
 KERNEL = {"display_name": "Python (Pyodide)", "language": "python", "name": "python"}
 
@@ -31,7 +31,7 @@ def install(root: Path, site: Path, lite: Path) -> None:
     for lang in LANGUAGES:
         for path in (site / lang / "assignments").glob("*.ipynb"):
             _write(nbformat.read(path, as_version=4), files / assignment_file(path.stem, lang))
-        for page in LABS:
+        for page in labs_in(site / lang):
             _write(lab_notebook(root, page, lang), files / lab_file(page, lang))
     listing = [_entry(path) for path in sorted(files.iterdir())]
     write_json(lite / "api" / "contents" / "all.json", {"type": "directory", "content": listing})

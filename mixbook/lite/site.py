@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from mixbook.book.cover import read_cover
 from mixbook.lite import buttons, downloads, interface, notebooks, runtime
 
 
@@ -32,7 +33,7 @@ def add_to_site(root: Path, site: Path, wheel: Path) -> None:
         lite = Path(folder, "lite")
         kernel_wheels = interface.install(interface_wheels, lite)
         names = runtime.install(pyodide, [*packages, *kernel_wheels, wheel], lite / "pyodide")
-        interface.configure(lite, names)
+        interface.configure(lite, names, read_cover(root, "en").title)
         notebooks.install(root, site, lite)
         if (site / "lite").exists():
             shutil.rmtree(site / "lite")

@@ -9,12 +9,18 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
+import yaml
 from sphinx_external_toc.parsing import parse_toc_yaml
 
+from mixbook.book.cover import page_name
 from mixbook.course import LANGUAGES
 
+KOREAN = {"Mixture Models and EM": "혼합 모델과 EM", "Back matter": "부록"}
 HERE = Path(__file__).parent
-PAGES = [Path(name).name for name in parse_toc_yaml(HERE.parent.parent / "_toc.yml")]
+ROOT = HERE.parent.parent
+LISTED = [ROOT / f"{page_name(name)}.md" for name in parse_toc_yaml(ROOT / "_toc.yml")]
+# An instructor's own plain pages are left to the build to check.
+PAGES = [path.stem for path in LISTED if path.is_file() and b'"lang"' in path.read_bytes()]
 
 
 @pytest.fixture(params=PAGES)
@@ -57,7 +63,10 @@ def make_course(root, tmp_path_factory):
         course = tmp_path_factory.mktemp("course")
         shutil.copytree(HERE / "sample", course / "chapters")
         shutil.copy(root / "chapters" / "bibliography.md", course / "chapters")
-        shutil.copy(root / "_config.yml", course)
+        config = yaml.safe_load((root / "_config.yml").read_bytes())
+        config |= {"title": "Mixture Models and EM", "author": ""}  # whatever the course is called
+        config["sphinx"]["config"]["mixbook_korean"] = KOREAN
+        (course / "_config.yml").write_text(yaml.safe_dump(config, sort_keys=False))
         (course / "_toc.yml").write_text(
             "format: jb-book\nroot: chapters/index\nparts:\n- caption: Back matter\n"
             "  chapters: [{file: chapters/lesson}, {file: chapters/bibliography}]\n"

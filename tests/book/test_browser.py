@@ -36,6 +36,7 @@ def visit(browser, address):
     assert faults == []
 
 
+@pytest.mark.whole_course
 def test_the_phone_menu_leads_to_a_chapter(visit, lang):
     tab = visit(f"{lang}/chapters/index.html")
     link = tab.locator(".bd-docs-nav a[href='k-means.html']")
@@ -46,6 +47,7 @@ def test_the_phone_menu_leads_to_a_chapter(visit, lang):
     expect(tab.locator("article.bd-article mjx-container").first).to_be_visible()
 
 
+@pytest.mark.whole_course
 def test_a_reader_switches_language_opens_an_answer_and_downloads(visit):
     tab = visit("en/chapters/k-means.html")
     tab.locator(".language-switch").click()
@@ -74,6 +76,7 @@ def test_the_sidebar_leads_to_the_pdf_and_the_wheel(visit, published, lang):
         assert tab.request.get(link.evaluate("link => link.href")).body() == file.read_bytes()
 
 
+@pytest.mark.whole_course
 def test_the_search_box_finds_a_chapter(visit, lang):
     tab = visit(f"{lang}/chapters/bibliography.html")
     tab.keyboard.press("Control+k")

@@ -13,6 +13,7 @@ from matplotlib import get_data_path
 from pypdf import PdfReader
 
 from mixbook.book.answers import take_answers
+from mixbook.book.cover import read_cover
 from mixbook.book.pdf import write_pdf
 from mixbook.book.publication import pdf_name
 
@@ -43,8 +44,8 @@ def read_sheets(program, path, order="-raw"):
 
 
 @pytest.fixture
-def pdf(published, lang):
-    return published / pdf_name(lang)
+def pdf(root, published, lang):
+    return published / pdf_name(root, lang)
 
 
 @pytest.fixture
@@ -118,9 +119,11 @@ def test_no_formula_is_left_as_tex(sheets):
     assert not re.findall(r"\\[(\[].{0,30}\\(?:mathbf|boldsymbol|frac|sum)", "".join(sheets))
 
 
-def test_hangul_is_found_as_it_is_typed(published, find_program):
-    text = " ".join(read_sheets(find_program("pdftotext"), published / pdf_name("ko"), "-layout"))
-    for words in "혼합 모델과 EM", "가우시안 혼합", "공분산":
+@pytest.mark.whole_course
+def test_hangul_is_found_as_it_is_typed(root, published, find_program):
+    pdf = published / pdf_name(root, "ko")
+    text = " ".join(read_sheets(find_program("pdftotext"), pdf, "-layout"))
+    for words in read_cover(root, "ko").title, "가우시안 혼합", "공분산":
         assert words in text
 
 
@@ -133,13 +136,14 @@ def test_links_lead_within_the_pdf_or_to_the_web(pdf):
         assert re.match(r"https?://(?!localhost|127\.)", address)
 
 
-def test_the_title_and_language_are_in_the_metadata(pdf, lang, find_program):
-    title = {"en": "Mixture Models and EM", "ko": "혼합 모델과 EM"}[lang]
+def test_the_title_and_language_are_in_the_metadata(root, pdf, lang, find_program):
+    title = re.escape(read_cover(root, lang).title)
     details = subprocess.check_output([find_program("pdfinfo"), pdf], encoding="utf-8")
     assert re.search(rf"(?mi)^Title: +{title}$", details)
     assert PdfReader(pdf).root_object["/Lang"] == lang
 
 
+@pytest.mark.whole_course
 def test_a_sheet_is_headed_by_its_chapter_and_a_section_on_it(starts, laid_out):
     first, chapter = next(each for each in starts if each[1].startswith("7.2"))
     end = next(sheet for sheet, title in starts if title.startswith("7.3"))
@@ -161,6 +165,7 @@ def test_a_sheet_is_headed_by_its_chapter_and_a_section_on_it(starts, laid_out):
     ],
     ids=["equation", "figure", "problem", "section"],
 )
+@pytest.mark.whole_course
 def test_a_cross_reference_gives_the_other_sheet_that_has_it(
     sheets, laid_out, lang, reference, target
 ):
@@ -185,6 +190,7 @@ def test_a_page_number_stays_on_the_line_of_its_reference(pdf, lang, find_progra
     assert not re.findall({"en": r"(?m)^\[p", "ko": r"(?m)^\[\d+쪽"}[lang], edge)
 
 
+@pytest.mark.whole_course
 def test_no_reference_to_a_distant_equation_or_figure_lacks_its_page(pdf, sheets, lang):
     reader = PdfReader(pdf)
     places = reader.named_destinations
@@ -201,6 +207,7 @@ def test_no_reference_to_a_distant_equation_or_figure_lacks_its_page(pdf, sheets
     assert distant > 50
 
 
+@pytest.mark.whole_course
 def test_answers_follow_all_of_a_chapters_questions(site, sheets, starts, lang):
     heading, key = {"en": ("Answers", "Theansweris"), "ko": ("정답과해설", "정답:")}[lang]
     quizzes = read_article(site, lang, "k-means").select(".quiz")
@@ -260,7 +267,7 @@ def specimens(sample, chromium_path, shared_folder):
         lesson = edition / "chapters" / "lesson.html"
         page = lesson.read_text("utf-8").replace("</article>", f"{SPECIMEN}</article>")
         lesson.write_text(page, "utf-8")
-        write_pdf(edition, folder / "here.pdf", chromium_path)
+        write_pdf(sample, edition, folder / "here.pdf", chromium_path)
         (folder / "fonts").mkdir()
         shutil.copy(Path(get_data_path(), "fonts", "ttf", "cmti10.ttf"), folder / "fonts")
         (folder / "fonts.conf").write_text(
@@ -268,7 +275,7 @@ def specimens(sample, chromium_path, shared_folder):
         )
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("FONTCONFIG_FILE", str(folder / "fonts.conf"))
-            write_pdf(edition, folder / "bare.pdf", chromium_path)
+            write_pdf(sample, edition, folder / "bare.pdf", chromium_path)
 
     return shared_folder("specimens", fill)
 

@@ -23,6 +23,7 @@ def out(published, tmp_path):
     return out
 
 
+@pytest.mark.whole_course
 def test_publishing_adds_the_pdfs_the_wheel_and_jupyterlite(site, published, lang):
     assert names(site) == ["en", "index.html", "ko"]
     for pattern in f"*-{lang}.pdf", "mixlib-*.whl", "lite":

@@ -62,6 +62,7 @@ def settle(tab):
     tab.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => {})")
 
 
+@pytest.mark.whole_course
 def test_the_right_section_comes_first(tab, search):
     search("")
     # The page's own search, without loading the page for each query.
@@ -97,6 +98,7 @@ def test_the_right_section_comes_first(tab, search):
     assert tab.evaluate(phrase, "start points") and not tab.evaluate(phrase, "start. points")
 
 
+@pytest.mark.whole_course
 def test_a_phrase_is_marked_whole_in_prose_and_the_switch_keeps_the_query(tab, search, lang):
     hits = search("E-step")
     marks = set(hits.locator("mark").all_inner_texts())
@@ -135,6 +137,7 @@ def test_korean_is_found_inside_a_compound(tab, sample):
         assert tab.locator("ul.search a[href^='chapters/index.html']").count() == count
 
 
+@pytest.mark.whole_course
 def test_the_drawers_close_and_the_switch_keeps_the_place(tab, site):
     def switch(lang):
         tab.locator(".language-switch").tap()

@@ -9,12 +9,14 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import nbformat
+import pytest
 from bs4 import BeautifulSoup
 
 from mixbook.assignments.release import assignment_names, student_notebook
 from mixbook.assignments.source import source_notebook
 from mixbook.book import source
 from mixbook.course import LANGUAGES
+from mixbook.plan import read_plan
 
 SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(.*?)END \1", re.DOTALL)
 
@@ -69,7 +71,7 @@ def test_the_link_check_can_fail(tmp_path):
 
 def test_the_site_offers_exactly_the_student_notebooks(root, site, lang):
     offered = {path.stem: nbformat.read(path, 4) for path in site.glob(f"{lang}/assignments/*")}
-    assert sorted(offered) == assignment_names(root)
+    assert sorted(offered) == sorted(read_plan(root).assignments)
     for name, notebook in offered.items():
         assert notebook == student_notebook(root, name, lang)
 
@@ -135,6 +137,7 @@ def test_plain_jupyter_book_gives_the_english_edition(root, site, tmp_path):
         assert parse(path).article.text == parse(site / "en/chapters" / path.name).article.text
 
 
+@pytest.mark.whole_course
 def test_the_reference_shows_only_the_members_that_it_lists(root, site):
     text = (root / "chapters" / "api.md").read_text("utf-8")
     listed = re.findall(r"automodule:: (\S+)\n(?: +:no-members:\n)? +:members: (.+)", text)

@@ -11,11 +11,12 @@ import nbformat
 import numpy as np
 import pytest
 
-from mixbook.assignments.release import assignment_names, student_notebook
+from mixbook.assignments.release import student_notebook
 from mixbook.course import LANGUAGES
-from mixbook.lite.labs import LABS, lab_notebook
+from mixbook.lite.labs import LABS, lab_notebook, labs_in
+from mixbook.plan import read_plan
 
-ASSIGNMENTS = assignment_names(Path(__file__).parents[2])
+ASSIGNMENTS = list(read_plan(Path(__file__).parents[2]).assignments)
 
 RUN_CELLS = """
 import contextlib, io, json, sys
@@ -64,7 +65,7 @@ def test_drawing_says_what_it_lacks(run_bare):
 
 
 def test_the_labs_are_offered_as_their_sources_give_them(root, published):
-    for page in LABS:
+    for page in labs_in(published / "en"):
         for lang in LANGUAGES:
             assert (
                 offered(published, f"lab-{page}-{lang}").cells
@@ -85,7 +86,7 @@ def test_an_assignment_is_the_students_version_and_lacks_only_answers(
 
 
 def test_nothing_else_is_offered_and_the_wheel_holds_no_key(published):
-    stems = [*ASSIGNMENTS, *(f"lab-{page}" for page in LABS)]
+    stems = [*ASSIGNMENTS, *(f"lab-{page}" for page in labs_in(published / "en"))]
     expected = {f"{stem}-{lang}.ipynb" for stem in stems for lang in LANGUAGES}
     assert {path.name for path in (published / "lite" / "files").iterdir()} == expected
     with ZipFile(next((published / "lite" / "pyodide").glob("mixlib-*.whl"))) as wheel:

@@ -126,4 +126,4 @@ def test_a_solved_assignment_draws(run, name):
         (full if full.metadata.get("nbgrader", {}).get("solution") else given).source
         for full, given in pairs
     )
-    assert pictures
+    assert bool(pictures) == any("plt.show()" in cell.source for cell in code_cells(solved))

@@ -107,6 +107,7 @@ def download(tab, button, path):
     return nbformat.read(path / started.value.suggested_filename, as_version=4)
 
 
+@pytest.mark.whole_course
 def test_an_assignment_is_solved_kept_downloaded_and_graded(root, server, student, tmp_path):
     book = student.new_page()
     book.goto(f"{server.url}/en/chapters/assignments.html", wait_until="networkidle")

@@ -57,6 +57,7 @@ def run(cell, keys, code):
     cell.page.keyboard.press("ControlOrMeta+Enter")
 
 
+@pytest.mark.whole_course
 def test_a_lab_draws_redraws_and_leaves_an_old_lab_alone(book):
     book.goto("/ko/chapters/gaussian-mixtures.html")
     with book.context.expect_page() as opened:

@@ -21,6 +21,8 @@ from mixbook.assignments.preprocessors import cell_digest, fingerprint
 from mixbook.assignments.release import student_notebook
 
 PATIENCE = 180_000  # milliseconds; Python starts slowly on a busy machine
+pytestmark = pytest.mark.whole_course
+
 NAME = "marginal-mixture-en.ipynb"
 PICTURE = {"proof.png": {"image/png": "A" * 1_200_000}}  # so that it is uploaded in parts
 

@@ -222,6 +222,7 @@ def test_a_page_without_one_loads_nothing(built):
 
 
 @pytest.mark.parametrize(("stem", "names"), PAGES.items())
+@pytest.mark.whole_course
 def test_each_section_has_its_explorable_in_under_100_kb(site, lang, stem, names):
     folder = site / lang / "chapters"
     page = (folder / f"{stem}.html").read_text("utf-8")
