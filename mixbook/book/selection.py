@@ -55,7 +55,9 @@ def selection(env: BuildEnvironment) -> Selection:
 @cache  # a process builds one edition, once
 def select(root: Path, kept: Collection[str], lang: str) -> Selection:
     """Read the labels of every page, without running any."""
-    pages, dropped_pages, dropped_labels = {}, {}, {}
+    pages: dict[str, str] = {}
+    dropped_pages: dict[str, str] = {}
+    dropped_labels: dict[str, str] = {}
     equations: set[str] = set()
     for path in sorted({*root.glob("chapters/**/*.md"), *(root / f"{each}.md" for each in kept)}):
         if not path.is_file():

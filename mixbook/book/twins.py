@@ -9,6 +9,7 @@ from mixbook.book.source import Cell, split
 _LABEL = re.compile(r"^\s*\(([\w.-]+)\)=\s*$|\$\$[ \t]*\(([\w.-]+)\)[ \t]*$", re.MULTILINE)
 _ROLE = re.compile(r"(?<!`)\{(ref|eq|doc|assignment|cite|glue)(?::\w*)?\}`([^`]+)`")
 _NAMES_A_LANGUAGE = re.compile(r"^\+\+\+.*lang", re.MULTILINE)
+_CONDITION = re.compile(r"<!-- if ([^>]+?) -->")
 _FIGURE = re.compile(r"^[:`]{3,}\{caption\}[ \t]*(\S*)", re.MULTILINE)
 _EXPLORABLE = re.compile(r"^[:`]{3,}\{explorable\}[ \t]*(\S*)", re.MULTILINE)
 
@@ -30,6 +31,7 @@ def _anchors(text: str) -> set[str]:
     if _FIGURE.search(text):
         found.add("a caption")
     found.update(f"explorable {name}" for name in _EXPLORABLE.findall(text))
+    found.update(f"condition {names}" for names in _CONDITION.findall(text))
     for number, quiz in enumerate(text.split("{quiz}")):
         marks = "".join(f"[{mark.lower()}]" for mark in MARK.findall(quiz))
         if number or marks:

@@ -47,6 +47,7 @@ def test_a_cell_without_its_twin_is_found(text, line, fault):
         "{{cite:p}}`first,{}`",
         "{{glue:text}}`{}:.2f`",
         "{{assignment}}`{}`",
+        "<!-- if {} -->Words.<!-- end -->",
         ":::{{caption}} {}\n:::",
     ],
 )
@@ -55,6 +56,10 @@ def test_twins_must_name_the_same_things(markup):
     assert not list(twins.faults(english + prose("ko", markup.format("one"))))
     faults = [fault for _, fault in twins.faults(english + prose("ko", markup.format("two")))]
     assert [fault.split()[1] for fault in faults] == ["Korean", "English"]
+
+
+def test_a_page_that_names_no_language_needs_no_twins():
+    assert not list(twins.faults("# Syllabus\n\nWords.\n\n" + CODE + "More."))
 
 
 def test_twins_may_differ_in_order_and_in_the_words_of_a_link():
