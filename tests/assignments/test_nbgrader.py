@@ -11,7 +11,12 @@ from nbgrader.api import Gradebook
 from nbgrader.utils import compute_checksum
 
 from mixbook.assignments.key import load_key
-from mixbook.assignments.release import assignment_names, instructor_notebook, student_notebook
+from mixbook.assignments.release import (
+    assignment_names,
+    student_notebook,
+    whole_notebook,
+    whole_release,
+)
 from mixbook.assignments.source import graded_cells
 from mixbook.course import LANGUAGES
 
@@ -28,8 +33,8 @@ def run(folder, *words):
 
 
 def solved(name, lang):
-    notebook = student_notebook(ROOT, name, lang)
-    solutions = graded_cells(instructor_notebook(ROOT, name, lang))
+    notebook = whole_release(ROOT, name, lang)
+    solutions = graded_cells(whole_notebook(ROOT, name, lang))
     for grade_id, cell in graded_cells(notebook).items():
         if cell.metadata.nbgrader.solution:
             cell.source = solutions[grade_id].source
@@ -63,7 +68,7 @@ def exercises(request, tmp_path_factory):
     (root / "_toc.yml").touch()
     work = {("mixed", "gaussian-em"): mixed_work()}
     for lang in LANGUAGES:
-        work[f"blank-{lang}", WITH_A_PROOF] = student_notebook(ROOT, WITH_A_PROOF, lang)
+        work[f"blank-{lang}", WITH_A_PROOF] = whole_release(ROOT, WITH_A_PROOF, lang)
     for case in asked:
         lang = case["student"].removeprefix("solved-")
         work[case["student"], case["name"]] = solved(case["name"], lang)
@@ -92,7 +97,7 @@ def test_solution_notebooks_pass_nbval():
 def test_nbgrader_releases_the_same_notebook(exercises, name):
     folder = exercises / "release" / name
     assert [path.name for path in folder.iterdir()] == [f"{name}.ipynb"]
-    assert nbformat.read(folder / f"{name}.ipynb", 4) == student_notebook(ROOT, name, "en")
+    assert nbformat.read(folder / f"{name}.ipynb", 4) == whole_release(ROOT, name, "en")
 
 
 # The gradebook holds the English release, and nbval runs the English solutions.
@@ -118,10 +123,10 @@ def test_a_blank_scores_zero(exercises, lang):
 def test_every_blank_meets_nbgraders_two_rules_for_zero(name, lang, monkeypatch):
     """A test cell must raise, and a written answer must have the checksum in the gradebook."""
     monkeypatch.chdir(ROOT)
-    blank = graded_cells(student_notebook(ROOT, name, lang))
-    release = graded_cells(student_notebook(ROOT, name, "en"))
+    blank = graded_cells(whole_release(ROOT, name, lang))
+    release = graded_cells(whole_release(ROOT, name, "en"))
     namespace = {}
-    for grade_id, cell in graded_cells(instructor_notebook(ROOT, name, "en")).items():
+    for grade_id, cell in graded_cells(whole_notebook(ROOT, name, "en")).items():
         mark = cell.metadata.nbgrader
         if mark.grade and mark.solution:
             assert compute_checksum(blank[grade_id]) == release[grade_id].metadata.nbgrader.checksum
@@ -150,3 +155,15 @@ def test_the_marker_sees_the_mark_scheme_and_the_student_does_not(exercises):
     page = (exercises / "feedback" / "blank-en" / name / f"{name}.html").read_text(encoding="utf-8")
     assert "There is no answer yet" in page
     assert secret not in page and "HIDDEN TESTS" not in page
+
+
+@pytest.mark.slow
+def test_nbgrader_follows_the_plan(course):
+    plan = "assignments:\n  k-means:\n    points: {fit: 3}\n    drop: [assign, move_costs]\n"
+    (course / "course.yml").write_text(plan, encoding="utf-8")
+    shutil.copy(ROOT / "nbgrader_config.py", course)
+    run(course, "nbgrader", "generate_assignment", "k-means")
+    release = nbformat.read(course / "exercises/release/k-means/k-means.ipynb", 4)
+    assert release == student_notebook(course, "k-means", "en")
+    with Gradebook(f"sqlite:///{course / 'exercises/gradebook.db'}") as gradebook:
+        assert gradebook.find_assignment("k-means").max_score == 100 - 12 - 10 - 20
