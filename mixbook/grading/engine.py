@@ -19,7 +19,13 @@ from mixbook.grading.records.history import Arrival, History
 from mixbook.grading.records.results import Result, Status, Student, Submission, WrittenAnswer
 from mixbook.grading.records.store import Store, digest, file_digest, locked
 from mixbook.grading.records.term import Term
-from mixbook.grading.records.verdicts import NOBODY, Verdict, load_verdict, save_verdict, with_points
+from mixbook.grading.records.verdicts import (
+    NOBODY,
+    Verdict,
+    load_verdict,
+    save_verdict,
+    with_points,
+)
 from mixbook.grading.sandbox.confinement import Confinement
 from mixbook.grading.sandbox.process import GraderFault
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mixbook.course import CourseError
 from mixbook.grading.intake.owners import words
-from mixbook.grading.intake.roster import ROLES, as_typed, plain_header
+from mixbook.grading.intake.roster import NOT_A_STUDENT, ROLES, as_typed, plain_header
 from mixbook.spreadsheet import read_table
 
 STUDENT = [
@@ -29,5 +29,8 @@ def read_late_table(path: Path) -> Iterator[tuple[int, str, str]]:
         raise CourseError(f"{path} needs a column headed 'student', and 'days late' or 'time'")
     for line, *cells in table.itertuples(name=None):
         student = next(filter(words, (cells[i] for i in students)), "")
-        if value := next(filter(None, (cells[i] for i in values)), ""):
+        value = next((cells[i] for i in values if cells[i].strip("-")), "")
+        if path.suffix.lower() == ".xlsx":  # a workbook stores a date alone as its midnight
+            value = value.removesuffix(" 00:00:00")
+        if value and not NOT_A_STUDENT.fullmatch(student):
             yield line, as_typed(path, line, student), value

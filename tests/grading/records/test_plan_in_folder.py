@@ -4,10 +4,13 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
+from datetime import date
 
 import pytest
 from bs4 import BeautifulSoup
+from openpyxl import Workbook
 
+from mixbook.grading.intake.late_table import read_late_table
 from mixbook.grading.intake.times import moodle_time, nbgrader_time
 from mixbook.grading.marking.server import create_app
 from mixbook.grading.reports import pages, publish
@@ -44,6 +47,10 @@ def test_new_points_scale_scores_and_marks_and_a_restored_task_has_its_own(desk)
     assert [rows["ann"][c] for c in ("proof", "total_score", "total_max")] == ["30", "95", "105"]
     assert "line_1" not in rows["ann"] and not rows["ann"]["notes"]
     assert (rows["bo"]["status"], rows["bo"]["total_score"]) == ("graded", "65")
+    desk.grade({"cy.ipynb": desk.notebook(code="held")})
+    assert "cy: 65/65" in desk.said
+    desk.export("--drop", "cy")
+    judged += 1
     plan(desk)
     assert desk.export() == before and len(desk.judged) == judged
     desk.mark("ann", 10)
@@ -120,7 +127,9 @@ def test_canvas_work_that_is_late_has_no_total_until_the_instructor_says_how_lat
     for value, total in (("2", "60"), ("2027-03-16 10:00", "70"), ("0", "80"), ("auto", "")):
         desk.export("--late", f"ann_11={value}")
         assert desk.export()["ann_11"]["total_score"] == total
-    desk.export("--late-table", desk.roster("Late work\n\nStudent;Days late\n11;1,5\nbo_12;\n"))
+    desk.export(
+        "--late-table", desk.roster("Late work\n\nStudent;Days late\n11;1,5\nbo_12;-\nTotal;1,5\n")
+    )
     assert desk.column("late_penalty") == {"ann_11": "20", "bo_12": "0"}
     for table, cause in (("ann_11,1\n11,2", "lines 2 and 3"), ("zed,1", "line 2"), ("11,-1", "-1")):
         desk.export("--late-table", desk.roster(f"student,days\n{table}"), status=1)
@@ -128,6 +137,14 @@ def test_canvas_work_that_is_late_has_no_total_until_the_instructor_says_how_lat
     assert desk.export()["ann_11"]["total_score"] == "60"
     desk.grade({"ann_LATE_11_950_a.ipynb": desk.notebook(code="wrong")})
     assert desk.column("total_score")["ann_11"] == ""
+
+
+def test_a_date_alone_in_a_workbook_is_not_the_start_of_that_day(tmp_path):
+    book = Workbook()
+    for row in (["학번", "제출 시각"], [2027001, date(2027, 3, 17)]):
+        book.active.append(row)
+    book.save(tmp_path / "late.xlsx")
+    assert list(read_late_table(tmp_path / "late.xlsx")) == [(2, "2027001", "2027-03-17")]
 
 
 def test_late_work_replaces_work_on_time_unless_it_is_the_same_or_the_instructor_chooses(desk):
