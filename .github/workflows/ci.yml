@@ -33,3 +33,26 @@ jobs:
       # Ubuntu withholds the user namespaces that bubblewrap needs.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
+
+  # What an instructor does on a laptop. The other tests need Linux's tools and fonts.
+  laptop:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+          cache: pip
+          cache-dependency-path: requirements.txt
+      - run: python -m pip install -r requirements.txt
+      - run: python -m pip install --no-deps -e .
+      - run: mixbook demo
+      - run: >-
+          python -m pytest --quiet tests/test_portability.py tests/grading/records
+          tests/grading/test_released.py tests/grading/test_confinement.py
+      - run: mixbook publish

@@ -6,7 +6,7 @@ import os
 import re
 import site
 import sys
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import distributions
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
@@ -61,7 +61,7 @@ def fill_outputs(notebook: NotebookNode, root: Path, page: str, lang: str) -> No
     }
     entry.parent.mkdir(parents=True, exist_ok=True)
     # Builds may run side by side, so an entry appears whole or not at all.
-    with NamedTemporaryFile("w", dir=entry.parent, delete=False) as draft:
+    with NamedTemporaryFile("w", encoding="utf-8", dir=entry.parent, delete=False) as draft:
         json.dump(stored, draft)
     Path(draft.name).replace(entry)
 
@@ -109,7 +109,9 @@ def _run(notebook: NotebookNode, root: Path, lang: str) -> tuple[dict[str, str |
         ],
     )
     # An empty folder, as for a reader who downloads the page: the cache knows of no other file.
-    with TemporaryDirectory() as folder, TemporaryDirectory() as watch:
+    # Windows cannot remove the folders until the kernel's last child has gone.
+    scratch = partial(TemporaryDirectory, ignore_cleanup_errors=True)
+    with scratch() as folder, scratch() as watch:
         environment = os.environ | {
             **dependencies.watched(Path(watch), root / "mixlib"),
             "MIXLIB_LANG": lang,

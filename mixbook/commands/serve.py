@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> None:
     """Serve until interrupted."""
     site = find_root() / "_build" / "site"
     if not (site / "index.html").is_file():
-        raise CourseError("the book is not built yet; run: make book")
+        raise CourseError("the book is not built yet; run: mixbook build")
     handler = partial(SimpleHTTPRequestHandler, directory=str(site))
     try:
         server = ThreadingHTTPServer(("127.0.0.1", arguments.port), handler)

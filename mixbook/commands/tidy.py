@@ -53,4 +53,4 @@ def _write_back(page: Path, tidied: nbformat.NotebookNode) -> None:
     for old, new in zip(written, source.code_cells(tidied), strict=True):
         start = rest.index(old.source, rest.index("\n", rest.index("```{code-cell}")))
         done, rest = done + rest[:start] + new.source, rest[start + len(old.source) :]
-    page.write_text(done + rest, "utf-8")
+    page.write_text(done + rest, "utf-8", newline="\n")

@@ -64,6 +64,8 @@ def _run(command: list[str], folder: str) -> None:
     program = shutil.which(command[0])
     if program is None:
         raise CourseError(f"Python in the browser is fetched with {command[0]}; install it")
-    done = subprocess.run([program, *command[1:]], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        [program, *command[1:]], cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
+    )
     if done.returncode:
         raise CourseError(f"`{' '.join(command)}` failed:\n{done.stderr}")

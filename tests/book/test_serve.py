@@ -23,4 +23,4 @@ def test_the_site_is_served_on_loopback(sample, mixbook):
 def test_serving_needs_a_build(make_course, mixbook):
     result = mixbook(make_course(), "serve")
     assert result.returncode == 1
-    assert "make book" in result.stderr
+    assert "mixbook build" in result.stderr

@@ -99,7 +99,10 @@ def safe_id(text: str) -> str:
     """Return `text` as a name that a file can have on any system."""
     safe = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]', "_", text).strip(". ")
     safe = safe.encode()[:150].decode(errors="ignore").rstrip(". ")
-    return f"{safe}_" if re.fullmatch(r"(?i)|con|prn|aux|nul|(com|lpt)\d", safe) else safe
+    # Windows keeps these names for devices, whatever follows the first dot.
+    return re.sub(
+        r"(?i)^(|con|prn|aux|nul|(com|lpt)[\d¹²³]|con(in|out)\$)(?= *(\.|$))", r"\1_", safe
+    )
 
 
 def plain_header(header: str) -> str:

@@ -33,7 +33,7 @@ class Formula:
 def _mathjax() -> Popen[str]:
     command = [sys.executable, "-m", "mixbook.grading.reports.mathjax"]
     package_root = Path(__file__).parents[3]
-    process = Popen(command, stdin=PIPE, stdout=PIPE, text=True, cwd=package_root)
+    process = Popen(command, stdin=PIPE, stdout=PIPE, encoding="utf-8", cwd=package_root)
     atexit.register(_stop, process)
     if not process.stdout or process.stdout.readline() != "ready\n":
         raise CourseError("MathJax could not be started; the error is above")

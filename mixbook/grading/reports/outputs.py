@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from mixbook.course import CourseError
 from mixbook.grading.records.store import file_digest
 
 STATE = ".reports"
@@ -27,6 +28,18 @@ def _csv_cell(value: Cell) -> str:
     return re.sub(r"""(^|;)(?=[\s"]*[-=+@＝＋－＠])""", r"\1'", text)
 
 
+@contextmanager
+def _unless_open(path: Path) -> Iterator[None]:
+    """Explain why Windows refuses to replace or remove a file."""
+    try:
+        yield
+    except PermissionError as error:
+        raise CourseError(
+            f"cannot replace {path} ({error.strerror}). If it is open, as in Excel, close it and "
+            "run the command again. No mark is lost, but until then some reports are out of date"
+        ) from error
+
+
 class Outputs:
     """The reports in one folder. A report that someone has changed is moved to ``edited/``."""
 
@@ -36,11 +49,13 @@ class Outputs:
         self.record.parent.mkdir(parents=True, exist_ok=True)
         lines = self.record.read_text("utf-8").splitlines() if self.record.exists() else []
         self.ours = {tuple(json.loads(line)) for line in lines if line.endswith("]")}
+        # A disk that ignores letter case finds an earlier Ann.html under ann.html.
+        self.unedited = {(name.casefold(), content) for name, content in self.ours}
         self.written: dict[str, str] = {}
 
     def _keep_if_edited(self, name: str) -> None:
         path = self.out / name
-        if path.exists() and (name, file_digest(path)) not in self.ours:
+        if path.exists() and (name.casefold(), file_digest(path)) not in self.unedited:
             copies = (self.out / "edited" / f"{path.stem}-{n}{path.suffix}" for n in count(1))
             copy = next(each for each in copies if not each.exists())
             copy.parent.mkdir(exist_ok=True)
@@ -66,14 +81,15 @@ class Outputs:
         yield draft
         # Recorded first, so that after a kill our own file is not taken for an edited one.
         self._record(name, draft)
-        self._keep_if_edited(name)
-        (self.out / name).parent.mkdir(parents=True, exist_ok=True)
-        draft.replace(self.out / name)
+        with _unless_open(self.out / name):
+            self._keep_if_edited(name)
+            (self.out / name).parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(self.out / name)
 
     def write_text(self, name: str, text: str) -> None:
         """Write a page."""
         with self.replacing(name) as draft:
-            draft.write_text(text, encoding="utf-8", errors="replace")
+            draft.write_text(text, encoding="utf-8", errors="replace", newline="\n")
 
     def write_csv(self, name: str, rows: Iterable[Iterable[Cell]]) -> None:
         """Write a table with a byte-order mark, without which Excel garbles Hangul."""
@@ -85,9 +101,14 @@ class Outputs:
 
     def finish(self) -> None:
         """Remove earlier reports that were not written again, such as a renamed student's."""
+        present = {name.casefold(): self.out / name for name in self.written}
         for name in {name for name, _ in self.ours} - set(self.written):
-            self._keep_if_edited(name)
-            (self.out / name).unlink(missing_ok=True)
+            path, twin = self.out / name, present.get(name.casefold())
+            if twin and path.exists() and path.samefile(twin):
+                continue
+            with _unless_open(path):
+                self._keep_if_edited(name)
+                path.unlink(missing_ok=True)
             with suppress(OSError):  # a folder that still holds something
                 for folder in Path(name).parents[:-1]:
                     (self.out / folder).rmdir()
