@@ -8,7 +8,6 @@ from itertools import groupby
 from mixbook.plan import LatePolicy, Planned
 from mixbook.times import KOREAN_WEEKDAYS, MONTHS, WEEKDAYS
 
-PLACEHOLDER = "{points}"
 NUMBER = r"\d+(?:\.\d+)?"
 POINTS = rf"(?:(?P<stated>{NUMBER}) ?(?:points?|점)|\{{points\}})"
 PRACTICE = {"en": "practice, not marked", "ko": "연습용, 채점하지 않음"}
@@ -27,14 +26,15 @@ TABLE_ROW = re.compile(
 )
 NOTE_LABELS = "|".join(map(re.escape, [*DEADLINE.values(), *LATE.values(), *CHANGES.values()]))
 PLANNED = re.compile(
-    rf"^(?:{NOTE_LABELS}).*|\((?:{'|'.join(PRACTICE.values())})\)|^\| *\d.*\| *{NUMBER} *\| *$"
-    rf"|(?:\(|\*\*){NUMBER} ?(?:points?|점)(?:\)|\*\*)",
+    rf"^(?:{NOTE_LABELS}).*|\((?:{'|'.join(PRACTICE.values())})\)"
+    rf"|^\| *\d.*\| *(?:{NUMBER}|\{{points\}}) *\| *$|(?:\(|\*\*){POINTS}(?:\)|\*\*)"
+    r"|<!-- (?:if \w+|end) -->",
     re.MULTILINE,
 )
 
 
 def without_plan(text: str) -> str:
-    """Return a released cell's text without the words that depend on ``course.yml``."""
+    """Return a cell's text without the words that depend on ``course.yml``."""
     return PLANNED.sub("", text)
 
 

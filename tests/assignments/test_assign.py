@@ -10,6 +10,7 @@ from mixbook.assignments.release import student_notebook
 from mixbook.assignments.source import graded_cells
 from mixbook.cli import main
 from mixbook.grading.intake.attempts import read_attempt
+from mixbook.grading.intake.notebooks import Unreadable
 from mixbook.grading.judging.assignment import load_assignment
 from mixbook.grading.reports.outline import read_outline
 from mixbook.plan import read_plan
@@ -114,6 +115,13 @@ def test_one_language_serves_for_both(course, lang):
     assert read_attempt(path, load_assignment(course, "week")).lang == lang
     heading = {"en": "3. A proof", "ko": "3. 증명"}[lang]
     assert read_outline(course, "week").written["proof"].heading == {"en": heading, "ko": heading}
+
+
+def test_assignments_from_the_same_start_are_told_apart(course, week):
+    assert main(["new", "next", "--lang", "en"]) == main(["assign", "week"]) == 0
+    assert read_attempt(week, load_assignment(course, "week")).is_blank
+    with pytest.raises(Unreadable, match="notebook of week"):
+        read_attempt(week, load_assignment(course, "next"))
 
 
 @pytest.mark.parametrize("name", ["k-means", "week", "K-Means", "../up", "a b", "con", "x" * 41])

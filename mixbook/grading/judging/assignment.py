@@ -9,6 +9,7 @@ from pathlib import Path
 from mixbook.assignments.key import load_key
 from mixbook.assignments.release import whole_notebook, without_answers
 from mixbook.assignments.source import assignment_names, graded_cells, points_of, source_notebook
+from mixbook.assignments.wording import without_plan
 from mixbook.course import LANGUAGES
 from mixbook.grading.judging.given import GivenCells
 
@@ -24,7 +25,7 @@ def features(text: str) -> set[str]:
     """Return what a cell contributes to recognising a notebook: its text and its functions."""
     found = SIGNATURE.findall(text)
     return {
-        squeeze(text),
+        squeeze(without_plan(text)),
         *(f"def {name}" for name, _ in found),
         *map(squeeze, map("".join, found)),
     }
@@ -36,7 +37,11 @@ def _source_path(root: Path, name: str) -> Path:
 
 def _source_features(path: Path) -> set[str]:
     cells = json.loads(path.read_bytes())["cells"]
-    return set().union(*(features("".join(cell["source"])) for cell in cells))
+    texts = [(cell["cell_type"], "".join(cell["source"])) for cell in cells]
+    # A release rewrites code that is in two languages, so counting the text of code would favour
+    # the assignments that are in one.
+    code = {squeeze(without_plan(text)) for kind, text in texts if kind == "code"}
+    return set().union(*(features(text) for _, text in texts)) - code - {""}
 
 
 class Assignment:
