@@ -2,6 +2,7 @@
 
 import csv
 import random
+import unicodedata
 from types import SimpleNamespace
 
 import pytest
@@ -18,6 +19,7 @@ from mixbook.grading.records.results import (
     TaskResult,
     WrittenAnswer,
 )
+from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Term
 from mixbook.grading.reports.outline import read_outline
 from mixbook.grading.reports.outputs import Outputs
@@ -164,6 +166,7 @@ def test_short_model_solutions_and_the_books_texts_are_not_listed(known, root):
 def test_proofs_are_listed_through_other_symbols_spacing_and_order(known):
     english = PROOFS[0].replace(r"\pi_k", r"\boldsymbol{\alpha}_{j}").replace("z_k", "s_j")
     korean = PROOFS[1].replace(r"$\pi_k f_k$", "π_j f_j").replace("원하는 식", "원하는식")
+    korean = unicodedata.normalize("NFD", korean)
     copies = [". ".join(reversed(text.split(". "))) for text in (english, korean)]
     works = [work(n, {"proof": text}) for n, text in enumerate([*PROOFS, *copies])]
     assert sorted(listed(works, known)) == [("0", "5"), ("1", "6")]
@@ -237,3 +240,11 @@ def test_members_of_one_group_are_not_listed(write, tmp_path):
     (tmp_path / "roster.csv").write_text("id,group\na,red\nb,red\nc,blue\n", "utf-8")
     rows, _ = write([(Student(key), key) for key in "abc"], read_roster(tmp_path / "roster.csv"))
     assert [(row["student_a"], row["student_b"]) for row in rows] == [("a", "c"), ("b", "c")]
+
+
+@pytest.mark.parametrize(("before", "is_ours"), [("/records/\n", True), ("*.bak\n", False)])
+def test_an_earlier_versions_gitignore_gains_the_reports(tmp_path, before, is_ours):
+    (ignore := tmp_path / ".gitignore").write_text(before, "utf-8")
+    Store(tmp_path, NAME).hide_from_git()
+    assert before in ignore.read_text("utf-8")
+    assert ("/similarity.*" in ignore.read_text("utf-8")) == is_ours

@@ -4,7 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
+from operator import and_
 
 import numpy as np
 
@@ -17,7 +18,7 @@ RARE, RARE_PART = 5, 0.03
 # By `Answer.is_code`: operations for code, and words for a proof.
 ENOUGH = {True: 14, False: 18}  # shared, to list a pair
 SHARE = {True: 0.9, False: 0.45}  # of the shorter answer's own pieces, for the answer to count
-BURIED = 1.5  # times ENOUGH: this much that is rare counts, whatever else the answers hold
+BURIED = {True: 14, False: 27}  # rare and shared, to count whatever else the answers hold
 REAL_WORK = {True: 4, False: 15}  # of its own, in a file that came twice
 LONG_MODEL = {True: 14, False: 20}
 MODEL_SHARE = {True: 0.85, False: 0.5}
@@ -91,6 +92,17 @@ def _model_matches(works: Sequence[Work], known: Known) -> dict[int, Match]:
     }
 
 
+def _strongest(sums: np.ndarray) -> set[Pair]:
+    """Return the pairs that reach 1. Each submission names only a few, or a crowd would stall."""
+    closest = np.argsort(-sums, axis=1, kind="stable")[:, : 2 * MOST_PARTNERS].tolist()
+    return {
+        (min(first, second), max(first, second))
+        for first, others in enumerate(closest)
+        for second in others
+        if sums[first, second] > 0.999
+    }
+
+
 class _Class:
     """The submissions, by number, with who has each piece, each wrong result and each file."""
 
@@ -108,6 +120,7 @@ class _Class:
             if work.files:
                 self.sending[work.files].append(number)
         self.holders = {key: each for key, each in holders.items() if key not in known.usual}
+        self._bits = {key: sum(1 << n for n in each) for key, each in self.holders.items()}
         self._is_printed = known.is_printed
         self.own = cache(self._own)
 
@@ -119,14 +132,18 @@ class _Class:
         return frozenset(() if is_short else own)
 
     def _rarity(self, key: Key) -> float:
-        return min(1, max(RARE, RARE_PART * len(self.works)) / len(self.holders[key]))
+        size, holders = len(self.works), len(self.holders[key])
+        if holders <= RARE:  # a large class shows that nobody else thought of it
+            return min(max(1, math.log10(size / holders)), 1.5)
+        return min(1, max(RARE, RARE_PART * size) / holders)
 
-    def _pairs(self, amounts: Iterable[tuple[Sequence[int], float]]) -> set[Pair]:
-        """Give an amount to every two of each group, and return the pairs that reach 1."""
+    def _sums(self, amounts: Iterable[tuple[Sequence[int], float]]) -> np.ndarray:
+        """Give an amount to every two of each group, and return each pair's total."""
         sums = np.zeros((len(self.works),) * 2, np.float32)
         for numbers, amount in amounts:
             sums[np.ix_(numbers, numbers)] += amount
-        return set(map(tuple, np.argwhere(np.triu(sums, 1) > 0.999).tolist()))
+        np.fill_diagonal(sums, 0)
+        return sums
 
     def candidates(self) -> set[Pair]:
         """Return the pairs whose rare pieces could be enough, without comparing every two."""
@@ -136,7 +153,7 @@ class _Class:
                 answer = next(a for a in self.works[numbers[0]].answers.values() if key in a.pieces)
                 weight = answer.pieces[key].weight / ENOUGH[answer.is_code]
                 amounts[tuple(numbers)] += weight * self._rarity(key)
-        return self._pairs(amounts.items())
+        return _strongest(self._sums(amounts.items()))
 
     def repeated(self) -> set[Pair]:
         """Return the pairs whose answers, though each is ordinary, are too often the same.
@@ -157,11 +174,10 @@ class _Class:
             length = answer.weight(self.own(numbers[0], name)) / ENOUGH[answer.is_code]
             if length >= VERY_LONG:
                 crowds.update(_linked(numbers))
-            if length:
-                needed = math.log(math.comb(size, 2) / CHANCE)
-                surprises.append((numbers, math.log((size - 1) / (len(numbers) - 1)) / needed))
-                lengths.append((numbers, length))
-        return crowds | (self._pairs(surprises) & self._pairs(lengths))
+            needed = math.log(math.comb(size, 2) / CHANCE)
+            surprises.append((numbers, math.log((size - 1) / (len(numbers) - 1)) / needed))
+            lengths.append((numbers, length))
+        return crowds | _strongest(np.minimum(self._sums(surprises), self._sums(lengths)))
 
     def has_real_work(self, number: int) -> bool:
         """Whether a submission holds more than blanks, usual lines and the key's answers."""
@@ -188,10 +204,10 @@ class _Class:
             rare = sum(left.pieces[key].weight * self._rarity(key) for key in shared)
             rare = round(rare / ENOUGH[left.is_code], 6)
             rarest = left.weight(key for key in shared if len(self.holders[key]) <= RARE)
-            if share >= SHARE[left.is_code] or rarest >= BURIED * ENOUGH[left.is_code]:
+            if share >= SHARE[left.is_code] or rarest >= BURIED[left.is_code]:
                 seen |= shared
                 score += rare
-                holders = len(set.intersection(*(set(self.holders[key]) for key in shared)))
+                holders = reduce(and_, (self._bits[key] for key in shared)).bit_count()
                 evidence.append(Evidence(name, left, right, holders, mine & theirs, share))
         return score, evidence
 

@@ -29,7 +29,7 @@ def _sentence(evidence: Evidence, is_model: bool, total: int) -> str:
     if not evidence.keys:
         return f"{part}: the same wrong results, which no known mistake gives ({among})"
     kind = "code" if evidence.left.is_code else "text"
-    return f"{part}: {share} of the own {kind} is shared ({among} have all that)"
+    return f"{part}: {share} of their own {kind} is shared ({among} have all of it)"
 
 
 def _sentences(match: Match, total: int) -> list[str]:

@@ -1,5 +1,6 @@
 """One submission as it is compared."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from mixbook.grading.records.store import digest
 from mixbook.grading.similarity.code import code_pieces
 from mixbook.grading.similarity.pieces import LONGEST_TEXT, Key, Pieces
 from mixbook.grading.similarity.prose import prose_pieces
+
+# Only Hangul is composed, since a long run of accents would take quadratic time.
+JAMO = re.compile("[\u1100-\u11ff]+")
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,8 @@ class Answer:
     @classmethod
     def of(cls, text: str, is_code: bool, behaviour: str = "") -> "Answer":
         """Cut a text into pieces."""
-        text = unicodedata.normalize("NFC", text[:LONGEST_TEXT].replace("\r\n", "\n")).strip("\n")
+        text = text[:LONGEST_TEXT].replace("\r\n", "\n").strip("\n")
+        text = JAMO.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
         return cls(text, is_code, (code_pieces if is_code else prose_pieces)(text), behaviour)
 
     @property
