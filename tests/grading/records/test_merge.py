@@ -125,6 +125,20 @@ def test_an_override_of_a_verdict_that_has_since_changed_needs_another_look(grad
     assert shown(out, "ann", "line_1") == Mark(3, is_stale=True) and shown(out, "ann") == Mark(7)
 
 
+def test_a_score_keeps_its_share_of_points_that_have_since_changed(graded):
+    out = graded.out
+    mark(out, "bob", 4)
+    copy = copied(graded)
+    mark(copy, "ann", 15)
+    mark(copy, "bob", 6)
+    graded.plan(f"assignments:\n  {NAME}:\n    points: {{proof: 10}}\n")
+    graded.export()
+    mark(out, "bob", 2, 0, "The same share")
+    graded.run("merge", out, copy)
+    assert shown(out, "ann").score == 7.5 and shown(out, "bob").score == 3
+    assert "Conflict" not in graded.said
+
+
 def test_marks_follow_a_match_and_conflict_where_it_joins_equal_answers(desk):
     proofs = {"ann": "a", "bob": "b", "cyd": "b"}
     desk.grade({f"{name}.ipynb": desk.notebook(proof) for name, proof in proofs.items()})
