@@ -73,9 +73,9 @@ def _unmerged(book: Gradebook) -> Iterator[tuple[Edit, list[str]]]:
         points = now.points if now and row["points"] is None else row["points"] or 0
         yield Edit(digest(submission, part, values, place), submission, part, values, points), seen
     for row in _saved(book, "flag"):
-        submission, values = row["submission"], (bool(row["flagged"]),)
-        name = digest(submission, values, row["number"], row["tag"])
-        yield Edit(name, submission, FLAG, values), book.sources(submission)
+        submission, flag = row["submission"], (bool(row["flagged"]),)
+        name = digest(submission, flag, row["number"], row["tag"])
+        yield Edit(name, submission, FLAG, flag), book.sources(submission)
 
 
 def read_edits(book: Gradebook) -> list[Edit]:

@@ -4,10 +4,11 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from mixbook.course import CourseError
 from mixbook.grading.records.edits import (
@@ -133,7 +134,7 @@ class _Merger:
         for edit in filter(self.applies, self.edits):
             self.by_part[edit.submission, edit.part].append(edit)
         # One entry for each answer, in the order of its last edit.
-        last = {}
+        last: dict[tuple[str, ...], Edit] = {}
         for edit in new:
             key = (*self.ours.sources(edit.submission), edit.part, self.answer(edit))
             last.pop(key, None)
@@ -161,7 +162,7 @@ class _Merger:
         before = self.ours.marks(submission).get(name, Mark())
         own = (before.score, before.extra_credit, before.comment)
         # In a conflict, the folder goes on showing its own value.
-        kept = [
+        kept: list[Any] = [
             value if value in box else min(box, key=_words)
             for value, box in zip(own, boxes, strict=False)
         ]
@@ -169,7 +170,7 @@ class _Merger:
         # The copy was judged by another key, or is of format 1 and has since had other work.
         saw_other = self.theirs.parts(submission).get(name, part).answer != part.answer
         is_stale = any(boxes[-1]) or (saw_other and is_changed and tuple(kept) != BLANK[:-1])
-        self.ours.add_mark(submission, name, Mark(*kept, is_stale))
+        self.ours.add_mark(submission, name, replace(Mark(*kept), is_stale=is_stale))
         if conflict := _conflict(boxes, kept):
             self.ours.add_conflict(conflict)
         self.ours.show(submission)

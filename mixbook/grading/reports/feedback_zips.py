@@ -55,7 +55,7 @@ class FeedbackZips:
         for system, found in self.addresses.items():
             if not found:
                 continue
-            name, own = f"{system}-feedback.zip", set()
+            name, own = f"{system}-feedback.zip", set[str]()
             with outputs.replacing(name) as draft, ZipFile(draft, "w") as archive:
                 for address in found:
                     if page := self._page(outputs, address, render):
