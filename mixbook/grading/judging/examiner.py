@@ -1,6 +1,8 @@
 """Judging one answer as it stands at one point of the replay."""
 
+import threading
 import warnings
+import weakref
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -34,23 +36,36 @@ class Finding:
     lacked: str = ""
 
 
+_this_thread = threading.local()
+
+
+def _solutions(assignment: Assignment, confinement: Confinement) -> Replay:
+    """Return the worker that lends solutions. It runs no student's code, so a thread keeps it."""
+    if getattr(_this_thread, "purpose", None) != (assignment, confinement):
+        cells = [assignment.setup, *(task.solution for task in assignment.key.values())]
+        code = Code([CodeCell(cell) for cell in cells], assignment.key)
+        replay = Replay(code, {}, Process(confinement))
+        weakref.finalize(replay, replay.process.stop)
+        _this_thread.purpose, _this_thread.replay = (assignment, confinement), replay
+    return _this_thread.replay
+
+
 class Examiner:
     """One attempt's workers. The student's code and the lent solutions never share a process."""
 
     def __init__(self, attempt: Attempt, assignment: Assignment, confinement: Confinement) -> None:
         self.attempt, self.key, self.seed = attempt, assignment.key, assignment.seed
         self.replay = Replay(attempt.code, attempt.helpers, Process(confinement))
-        cells = [assignment.setup, *(task.solution for task in self.key.values())]
-        solutions = Code([CodeCell(cell) for cell in cells], self.key)
-        self._solutions = Replay(solutions, {}, Process(confinement))
+        self._solutions = _solutions(assignment, confinement)
         self._seen: set[str] = set()
 
     def __enter__(self) -> "Examiner":
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
         self.replay.process.stop()
-        self._solutions.process.stop()
+        if error:  # it may be in the middle of a call
+            self._solutions.process.stop()
 
     def answers(self, name: str, position: int, lent: Sequence[str]) -> Proxies:
         """Return an answer and those that it uses, as they stand at `position`."""

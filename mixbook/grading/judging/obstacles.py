@@ -102,6 +102,11 @@ HELD = {
         f"It has syntax that is newer than the grader's Python {PYTHON}.",
         f"채점 환경의 파이썬({PYTHON})보다 새로운 문법을 쓴다.",
     ),
+    "unsupported": (
+        "does something that Python in the wasm sandbox cannot, such as very deep recursion",
+        "It does something that the grader's Python cannot, such as very deep recursion.",
+        "매우 깊은 재귀처럼 채점 환경의 파이썬이 할 수 없는 일을 한다.",
+    ),
     "integers": (
         "needs a 64-bit integer where NumPy in the wasm sandbox has 32 bits",
         "It needs a 64-bit integer where the grader's NumPy has 32 bits.",
@@ -171,6 +176,8 @@ class Obstacle:
             return cls("integers", where)
         if error.name == "os.environ":
             return cls("environment", where)
+        if error.message.startswith("array is too big"):  # in wasm, from 2 GB on
+            return cls("memory", where)
         fault = {"EOFError": "input", "MemoryError": "memory"}.get(error.kind)
         return cls(fault, where) if fault else None
 

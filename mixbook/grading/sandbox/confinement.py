@@ -55,7 +55,10 @@ def choose_sandbox(name: str | None = None) -> Sandbox:
         return choose_sandbox("wasm")
     try:
         sandbox = SANDBOXES[name]()
-        with TemporaryDirectory() as scratch, sandbox.start(Path(scratch), ()) as child:
+        with (
+            TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+            sandbox.start(Path(scratch), ()) as child,
+        ):
             wait_until_ready(child)
             child.kill()
     except (OSError, CourseError) as error:

@@ -27,7 +27,7 @@ ERRORS = {"LinAlgError"} | {
 
 
 class Stopped(Exception):
-    """The student's process was ended. `fault` is "time", "memory", "size" or "crash"."""
+    """The student's process was ended. `fault` says why, and names an obstacle."""
 
     def __init__(self, fault: str) -> None:
         self.fault = fault
@@ -142,6 +142,8 @@ class Process:
                     reply = self._exchange(lend(reply), deadline)
                 else:
                     reply = self._exchange(self._sleep(reply["sleep"], deadline), deadline)
+            if "unsupported" in reply:
+                raise Stopped("unsupported")
             return Reply.parse(reply)
         except Exception as error:
             fault = error.fault if isinstance(error, Stopped) else self._watch.fault

@@ -21,6 +21,7 @@ SCRIPT = Path(__file__).resolve().with_name("wasm.mjs")
 PACKAGES = "/lib/python3.14/site-packages"
 V8_FLAGS = (
     f"--wasm-max-mem-pages={MEMORY_BYTES // 2**16}",
+    "--stack-size=3500",  # in KB, for deep recursion
     "--max-old-space-size=256",
     "--disallow-code-generation-from-strings",
 )
@@ -41,13 +42,13 @@ def _pack(numpy: Path, folder: Path) -> None:
 def _deno(folder: Path, scratch: Path, *words: str) -> subprocess.Popen:
     options = ["--no-prompt", "--no-remote", "--no-npm", "--no-config", "--no-lock"]
     options += ["--no-code-cache", f"--v8-flags={','.join(V8_FLAGS)}"]
-    options += [f"--allow-read={str(folder).replace(',', ',,')}"]
+    options += ["--allow-read=."]  # a full path could hold a comma, which separates paths here
     environment = dict.fromkeys(("DENO_DIR", "TMPDIR", "TMP"), str(scratch))
     environment |= {"DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PACKAGE_JSON": "1", "NO_COLOR": "1"}
     if sys.platform == "win32":
         environment["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
     command = [find_deno_bin(), "run", *options, SCRIPT, folder, str(DISK_BYTES), *words]
-    return spawn(command, scratch, environment)
+    return spawn(command, folder, environment)
 
 
 def _build(cache: Path, folder: Path) -> None:

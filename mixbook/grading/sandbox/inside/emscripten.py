@@ -33,7 +33,10 @@ def prepare() -> None:
     one_thread.install()
     integers.install()
     # These cannot work here. They fail as they do in bubblewrap, so that the reason is the same.
-    vars(os).update(fork=_refuse, posix_spawn=_refuse)
+    vars(os).update(fork=_refuse, posix_spawn=_refuse, cpu_count=lambda: 1)
+    vars(os)["process_cpu_count"] = os.cpu_count
+    vars(importlib.import_module("multiprocessing"))["Pool"] = _refuse
+    vars(importlib.import_module("concurrent.futures"))["ProcessPoolExecutor"] = _refuse
     vars(sys.modules["subprocess"])["Popen"].__init__ = _refuse
     sockets = vars(importlib.import_module("socket"))
     sockets["socket"].connect = sockets["getaddrinfo"] = _unreachable
