@@ -49,6 +49,12 @@ def cholesky(covariances: Array, means: Array) -> Array:
     return factors
 
 
+def invert(factors: Array) -> Array:
+    """Return the inverse of each Cholesky factor, accurately in any units."""
+    # The transpose is upper triangular, so the solver swaps no rows, which would mix the units.
+    return np.linalg.inv(factors.mT).mT
+
+
 def require_width(unexplained: Array, spreads: Array, means: Array) -> None:
     """Raise SingularCovariance where a standard deviation is nothing but rounding error."""
     lost = unexplained <= 3e-7 * spreads + 1e-14 * np.abs(means) + 1e-150
@@ -84,5 +90,5 @@ def variance_ratios(reference: Array, covariances: Array) -> Array:
     """Return the variance of `reference` over each component's, along D axes that suit both."""
     if covariances.ndim == 2:
         return reference / covariances
-    whiteners = np.linalg.inv(np.linalg.cholesky(covariances))
+    whiteners = invert(np.linalg.cholesky(covariances))
     return np.linalg.eigvalsh(whiteners @ reference @ whiteners.mT)

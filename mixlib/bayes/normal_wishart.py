@@ -11,7 +11,7 @@ from mixlib._numerics.deviations import squared_lengths
 from mixlib._numerics.special import digamma, log_gamma
 from mixlib.bayes.conjugate import Conjugate, as_above
 from mixlib.bayes.normal_gamma import overall_moments
-from mixlib.covariance import LOG_2PI, SingularCovariance, as_covariances, cholesky
+from mixlib.covariance import LOG_2PI, SingularCovariance, as_covariances, cholesky, invert
 from mixlib.families import Family, Gaussian
 from mixlib.moments import Moments
 from mixlib.table import Table
@@ -116,7 +116,7 @@ class NormalInverseWishart(Conjugate[Gaussian]):
 
     def expected_log_density(self, X: Array) -> Array:
         """Return ln N(x_n | mean_k, covariance_k) averaged over both, with shape (N, K)."""
-        squares = self.nu * squared_lengths(X, self.m, np.linalg.inv(self._factors))
+        squares = self.nu * squared_lengths(X, self.m, invert(self._factors))
         constants = self._expected_log_determinants() + self.shape[1] * (1 / self.kappa + LOG_2PI)
         return -0.5 * (squares + constants)
 
@@ -127,7 +127,7 @@ class NormalInverseWishart(Conjugate[Gaussian]):
     def divergence(self, prior: Self) -> Array:
         D = self.shape[1]
         terms = (prior.nu - self.nu) * self._expected_log_determinants()
-        terms += self.nu * (prior._squares(self.m, np.linalg.inv(self._factors)) - D)
+        terms += self.nu * (prior._squares(self.m, invert(self._factors)) - D)
         terms += D * (prior.kappa / self.kappa - 1)
         return terms / 2 - self._log_normaliser() + prior._log_normaliser()
 

@@ -18,7 +18,7 @@ def log_evidence(groups: Moments, floor: Array | int) -> float:
     """
     counts, scatter, D = groups.counts, groups.scatter, groups.means.shape[1]
     squares = scatter.diagonal(0, 1, 2) if scatter.ndim == 3 else scatter
-    pooled = squares.sum(axis=0) / counts.sum() + floor
+    pooled = squares.sum(axis=0) / counts.sum() + floor + 1e-200
     joint = D if scatter.ndim == 3 else 1  # how many features one covariance covers
 
     def evidence(degrees: Array, scatter: Array, sizes: Array) -> float:

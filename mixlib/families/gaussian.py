@@ -8,7 +8,7 @@ import numpy as np
 
 from mixlib._data.checks import Array, Indices, as_rows, freeze
 from mixlib._numerics.deviations import squared_lengths
-from mixlib.covariance import LOG_2PI, as_covariances, as_floor, cholesky, raise_to_floor
+from mixlib.covariance import LOG_2PI, as_covariances, as_floor, cholesky, invert, raise_to_floor
 from mixlib.families.collapsible import Collapsible
 from mixlib.moments import TINY, Moments
 
@@ -57,7 +57,7 @@ class Gaussian(Collapsible):
     def _store(self, means: Array, covariances: Array) -> Self:
         factors = cholesky(covariances, means)
         freeze(self, means=means, covariances=covariances)
-        freeze(self, _factors=factors, whiteners=np.linalg.inv(factors))
+        freeze(self, _factors=factors, whiteners=invert(factors))
         return self
 
     @property

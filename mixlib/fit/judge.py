@@ -3,6 +3,7 @@
 The likelihood rewards both. Every test here is a count or a ratio, so none depends on units.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from mixlib._data.checks import Indices, Mask
 from mixlib._data.tables import TooFewRows
+from mixlib.covariance import SingularCovariance
 from mixlib.families import Family
 from mixlib.fit.columns import MOST_NAMED, Columns, named
 from mixlib.fit.sample import Sample
@@ -90,9 +92,10 @@ class Judge:
         # on it. No component can be blamed where the whole data are as narrow.
         self.grid = 3 * columns.floor * columns.rounded
         if self.grid.any():
-            single = template.select(np.zeros(1, np.intp)).constrained(columns.floor / 100)
-            whole = self.informative(single.placed(sample.X, sample.weights[:, None]))
-            self.grid /= max(1, 2 * whole.narrowness(self.grid[self.kept])[0])
+            with suppress(SingularCovariance):  # values of very different sizes
+                single = template.select(np.zeros(1, np.intp)).constrained(columns.floor / 100)
+                whole = self.informative(single.placed(sample.X, sample.weights[:, None]))
+                self.grid /= max(1, 2 * whole.narrowness(self.grid[self.kept])[0])
 
     def informative(self, family: Family) -> Family:
         """Return the components over the columns that are not redundant."""

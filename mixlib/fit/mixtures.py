@@ -82,7 +82,7 @@ class MixtureProblem(Problem[Any]):
 
     def constrained(self, model: Any, attempt: int) -> Any:
         """Keep the components no narrower than the spacing of the data."""
-        floor = self.judge.columns.floor * 100.0**attempt
+        floor = np.minimum(self.judge.columns.floor, 100.0 ** (110 - attempt)) * 100.0**attempt
         return replace(model, components=model.components.constrained(floor))
 
     def accelerated(self, model: Any, blocks: Blocks) -> Iterator[em.Step[Any]]:

@@ -33,7 +33,7 @@ SEARCH_STEPS, SEARCH_TOL = 150, 1e-6
 # A run this far behind on a subsample, for each observation, cannot lead on all the data.
 NOISE = 0.03
 # A floor under the variances can itself be lost in rounding. It is then raised, this often.
-MOST_CONSTRAINTS = 20
+MOST_CONSTRAINTS = 100
 
 
 class Problem(ABC, Generic[M]):
@@ -111,8 +111,8 @@ class Runner(Generic[M]):
                 )
                 return replace(more, history=np.concatenate([run.history, more.history]))
             except (SingularCovariance, em.ObjectiveFell) as error:
-                # Rounding can lower the objective near a singularity, but not under a floor.
-                if attempt and isinstance(error, em.ObjectiveFell):
+                # Rounding can lower the objective near a singularity, but not far from one.
+                if attempt > 2 and isinstance(error, em.ObjectiveFell):
                     raise
                 failure, run = error, at_start(self.problem.constrained(run.model, attempt))
         raise failure
@@ -145,7 +145,7 @@ class Runner(Generic[M]):
             entries = [
                 each for each in entries if self.ended(each) or each.reach(patience) >= to_beat
             ]
-        return list(filter(self.ended, self.stage(entries, finalists, self.max_iter)))
+        return self.ranked(list(filter(self.ended, self.stage(entries, finalists, self.max_iter))))
 
     def ended(self, entry: Entry[M]) -> bool:
         """Say whether the entry has no more steps to take."""

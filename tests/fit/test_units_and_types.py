@@ -95,3 +95,11 @@ def test_weights_count_as_copies_in_any_order(X, kind):
 def test_the_scale_of_the_weights_does_not_change_the_model(X, each):
     weighted = FITTERS["full"](X, sample_weight=np.full(200, each)).model.components
     assert_allclose(weighted.covariances, FITTERS["full"](X).model.components.covariances, 1e-6)
+
+
+def test_few_rows_in_wildly_different_units():
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        X, units = rng.normal(size=(5, 8)), 10.0 ** rng.integers(-12, 12, 8)
+        plain, scaled = (fit.gaussian_mixture(rows, 1, warn=False) for rows in (X, X * units))
+        assert scaled.objective + 5 * np.log(units).sum() == pytest.approx(plain.objective)
