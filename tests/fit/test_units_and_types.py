@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from mixlib import fit
+from mixlib import Gaussian, fit
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -97,9 +97,13 @@ def test_the_scale_of_the_weights_does_not_change_the_model(X, each):
     assert_allclose(weighted.covariances, FITTERS["full"](X).model.components.covariances, 1e-6)
 
 
-def test_few_rows_in_wildly_different_units():
-    for seed in range(10):
-        rng = np.random.default_rng(seed)
-        X, units = rng.normal(size=(5, 8)), 10.0 ** rng.integers(-12, 12, 8)
-        plain, scaled = (fit.gaussian_mixture(rows, 1, warn=False) for rows in (X, X * units))
-        assert scaled.objective + 5 * np.log(units).sum() == pytest.approx(plain.objective)
+def test_a_density_follows_wildly_different_units():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        root, units = rng.normal(size=(8, 1)), 10.0 ** rng.integers(-12, 12, 8)
+        covariance = root @ root.T * (rng.random() < 0.5) + np.eye(8)
+        covariance += 1e-17 * (1 - np.eye(8))  # what rounding leaves of no correlation
+        x = rng.normal(size=(1, 8))
+        plain = Gaussian(0 * x, [covariance]).log_density(x)
+        scaled = Gaussian(0 * x, [covariance * np.outer(units, units)]).log_density(x * units)
+        assert_allclose(scaled + np.log(units).sum(), plain, rtol=1e-9)
