@@ -51,8 +51,3 @@ class Moments:
     def __mul__(self, factor: float) -> "Moments":
         """Count every row `factor` times as much. The means do not move."""
         return Moments(self.counts * factor, self.means, self.scatter * factor)
-
-    def padded(self) -> "Moments":
-        """Give each group one more row with the pooled scatter, so that a tiny one has a width."""
-        pooled = self.scatter.sum(axis=0) / self.counts.sum()
-        return Moments(self.counts + 1, self.means, self.scatter + pooled)

@@ -1,11 +1,12 @@
 """What the families share whose likelihood grows without limit as a component narrows."""
 
-from abc import abstractmethod
+from dataclasses import replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from mixlib._data.checks import Array, Mask
-from mixlib.covariance import variance_ratios
+from mixlib.covariance import raise_to_floor, variance_ratios
 from mixlib.families.base import Family
 from mixlib.moments import Moments
 
@@ -23,11 +24,12 @@ class Collapsible(Family):
     """A family with a variance in every direction, on the scale of its :meth:`view`."""
 
     floor: Array | None
+    # The field with the covariances (K, D, D), or the variances (K, D) of independent features.
+    _spread_field: ClassVar[str]
 
     @property
-    @abstractmethod
     def _spreads(self) -> Array:
-        """The covariances (K, D, D), or the variances (K, D) if features are independent."""
+        return getattr(self, self._spread_field)
 
     @property
     def _correlated(self) -> bool:
@@ -36,6 +38,18 @@ class Collapsible(Family):
     @property
     def _rows_needed(self) -> int:
         return self.n_features + 1 if self._correlated else min(self.n_features + 1, 3)
+
+    def placed(self, X: Array, responsibilities: Array) -> Self:
+        """Fit each group, as if it had one more row with the pooled scatter of all groups."""
+        groups = self.summarise(X, responsibilities)
+        pooled = groups.scatter.sum(axis=0) / groups.counts.sum()
+        return self.maximise(Moments(groups.counts + 1, groups.means, groups.scatter + pooled))
+
+    def constrained(self, floor: Array | None) -> Self:
+        """Return the components under this floor, widened where they do not yet obey it."""
+        family: Any = self
+        widened = {self._spread_field: raise_to_floor(self._spreads, floor)}
+        return replace(family, floor=floor, **widened)
 
     def redundant(self, constant: Mask, collinear: Mask) -> Mask:
         """Return the constant columns, and the collinear ones too if features are correlated."""

@@ -32,6 +32,7 @@ class DiagonalGaussian(Independent, Collapsible):
     _: KW_ONLY
     spherical: bool = False
     floor: Array | None = None
+    _spread_field = "variances"
 
     def __post_init__(self) -> None:
         means = as_rows(self.means, name="means")
@@ -89,15 +90,11 @@ class DiagonalGaussian(Independent, Collapsible):
         """The family's name, and whether it is spherical."""
         return "spherical " * self.spherical + super().kind
 
-    def placed(self, X: Array, responsibilities: Array) -> Self:
-        """Fit each group, as if it had one more row with the pooled scatter of all groups."""
-        return self.maximise(self.summarise(X, responsibilities).padded())
-
     def constrained(self, floor: Array | None) -> Self:
         """Return the components under this floor. A sphere takes the least of its variances."""
         if floor is not None and self.spherical:
             floor = np.full_like(floor, floor.min())
-        return replace(self, variances=raise_to_floor(self.variances, floor), floor=floor)
+        return super().constrained(floor)
 
     def redundant(self, constant: Mask, collinear: Mask) -> Mask:
         """Return the constant columns, unless they share their variance with the others."""
@@ -106,7 +103,3 @@ class DiagonalGaussian(Independent, Collapsible):
     @property
     def _least(self) -> Array | None:
         return self.floor.max() if self.spherical and self.floor is not None else self.floor
-
-    @property
-    def _spreads(self) -> Array:
-        return self.variances

@@ -7,7 +7,7 @@ import numpy as np
 
 from mixlib._data.checks import Array, Indices, Mask, as_rows, freeze, require
 from mixlib.covariance import as_floor, require_width
-from mixlib.families.base import Independent
+from mixlib.families.base import Family, Independent
 from mixlib.families.collapsible import Collapsible
 from mixlib.moments import TINY
 
@@ -62,6 +62,8 @@ class Exponential(Independent, Collapsible):
 
     def constrained(self, floor: Array | None) -> Self:
         return self._under(floor, self.means)
+
+    placed = Family.placed
 
     def redundant(self, constant: Mask, collinear: Mask) -> Mask:
         """Return none: a constant time is as likely as any other."""

@@ -1,7 +1,7 @@
 """Gaussian components with full covariance matrices."""
 
 from copy import copy
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Self
 
 import numpy as np
@@ -45,6 +45,7 @@ class Gaussian(Collapsible):
     floor: Array | None = None
     _factors: Array = field(init=False, repr=False)
     whiteners: Array = field(init=False, repr=False)
+    _spread_field = "covariances"
 
     def __post_init__(self) -> None:
         means = as_rows(self.means, name="means")
@@ -125,18 +126,6 @@ class Gaussian(Collapsible):
     def kind(self) -> str:
         """The family's name, and whether it is tied."""
         return "tied " * self.tied + super().kind
-
-    def placed(self, X: Array, responsibilities: Array) -> Self:
-        """Fit each group, as if it had one more row with the pooled scatter of all groups."""
-        return self.maximise(self.summarise(X, responsibilities).padded())
-
-    def constrained(self, floor: Array | None) -> Self:
-        """Return the components under this floor, widened where they do not yet obey it."""
-        return replace(self, covariances=raise_to_floor(self.covariances, floor), floor=floor)
-
-    @property
-    def _spreads(self) -> Array:
-        return self.covariances
 
     @property
     def _rows_needed(self) -> int:

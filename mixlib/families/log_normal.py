@@ -38,6 +38,7 @@ class LogNormal(Independent, Collapsible):
     floor: Array | None = None
     means: Array = field(init=False, repr=False)
     gaussian: DiagonalGaussian = field(init=False, repr=False)
+    _spread_field = "log_variances"
 
     def __post_init__(self) -> None:
         centres = as_rows(self.log_means, name="log_means")
@@ -72,15 +73,3 @@ class LogNormal(Independent, Collapsible):
     def view(self, X: Array) -> Array:
         """Return ln x, in which the groups are Gaussian."""
         return np.log(X)
-
-    def placed(self, X: Array, responsibilities: Array) -> Self:
-        """Fit each group, as if it had one more row with the pooled scatter of all groups."""
-        return self.maximise(self.summarise(X, responsibilities).padded())
-
-    def constrained(self, floor: Array | None) -> Self:
-        """Return the components under this floor on the variances of ln x."""
-        return replace(self, log_variances=self.gaussian.constrained(floor).variances, floor=floor)
-
-    @property
-    def _spreads(self) -> Array:
-        return self.log_variances

@@ -54,6 +54,7 @@ class StudentT(Collapsible):
     learn_dofs: bool = True
     floor: Array | None = None
     gaussian: Gaussian = field(init=False, repr=False)
+    _spread_field = "scales"
 
     def __post_init__(self) -> None:
         means = as_rows(self.means, name="means")
@@ -137,14 +138,6 @@ class StudentT(Collapsible):
             scales.append(np.diag(np.where(typical > 0, typical, gaps.mean(axis=0)) ** 2))
         widened = raise_to_floor(np.array(scales), self.floor)
         return replace(self, means=np.array(means), scales=widened)
-
-    def constrained(self, floor: Array | None) -> Self:
-        """Return the components under this floor on their scale matrices."""
-        return replace(self, scales=raise_to_floor(self.scales, floor), floor=floor)
-
-    @property
-    def _spreads(self) -> Array:
-        return self.scales
 
     # Below, a dispersion is 1 / nu.
 

@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 from mixlib._data.checks import Array, Seed, as_count, as_numbers, as_rows
 from mixlib.covariance import LARGEST_VARIANCE
 from mixlib.families import Gaussian
-from mixlib.fit.mixtures import MixtureProblem, prepare, unit_gaussians
+from mixlib.fit.mixture_problem import MixtureProblem
+from mixlib.fit.mixtures import unit_gaussians
 from mixlib.fit.options import Options
+from mixlib.fit.prepare import prepare
 from mixlib.kmeans import KMeans
 from mixlib.mixture import Mixture
 from mixlib.table import Table

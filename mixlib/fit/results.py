@@ -2,20 +2,18 @@
 
 import warnings
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixlib._data import storage
 from mixlib._data.checks import Array, Indices, as_rows, only_numbered, require_columns
 from mixlib._data.rows import Rows
 from mixlib._data.tables import as_table
 from mixlib.em import M, Run
 from mixlib.fit.judge import Collapse
 from mixlib.fit.sample import beyond
-from mixlib.fit.summary import Summary
+from mixlib.fit.summary import Reported, Summary
 from mixlib.kmeans import KMeans
 from mixlib.kmedoids import KMedoids, Metric, dissimilarities
 from mixlib.logspace import normalise
@@ -33,7 +31,7 @@ class FitWarning(UserWarning):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(Run[M]):
+class Fit(Reported, Run[M]):
     """The winning :class:`~mixlib.em.Run` of a search. It prints as a summary.
 
     Attributes
@@ -67,23 +65,9 @@ class Fit(Run[M]):
             warnings.warn(problem, FitWarning, stacklevel=3)
         return self
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the fit to a file, which :func:`load` and every later release can read."""
-        storage.save(self, path)
-
-    def summary(self) -> Summary:
-        """Return the facts and the table that the fit prints."""
-        return Summary(type(self.model).__name__, [f"objective {self.objective:.8g}"], [], [], ())
-
     def _check_names(self, table: Any, name: str = "X") -> None:
         if not only_numbered(self.columns):
             require_columns(table, self.columns, name, "the fit")
-
-    def __repr__(self) -> str:
-        return self.summary().text()
-
-    def _repr_html_(self) -> str:
-        return self.summary().html()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

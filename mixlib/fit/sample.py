@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mixlib._data.blocks import Blocks
-from mixlib._data.checks import Array, Indices, Mask
+from mixlib._data.checks import Array, Mask
 from mixlib._data.rows import Rows
 from mixlib._data.tables import DistinctRows
 from mixlib.distances import squared_distances
@@ -64,7 +64,7 @@ class Sample:
         N, D = table.shape
         names = names or tuple(range(D))
         wanted = max(FEWEST_SAMPLE_ROWS, 10 * K * min(D + 1, 30))
-        fences, aside = np.outer([-np.inf, np.inf], np.ones(D)), np.empty(0, np.intp)
+        fences = np.outer([-np.inf, np.inf], np.ones(D))
         examples: list[tuple[int, int, float]] = []
         while True:
             X, weights, total, n_drawn = _draw(table, K, wanted, options.generator)
@@ -72,8 +72,9 @@ class Sample:
                 break
             # The farthest outliers may have hidden others from a subsample, so look again.
             fences = np.array([np.maximum(fences[0], found[0]), np.minimum(fences[1], found[1])])
-            table, more, seen = _set_aside(table, fences)
-            aside, examples = np.union1d(aside, more), examples + seen
+            table, more = _set_aside(table, fences)
+            examples += more
+        aside = np.unique([n for n, _, _ in examples]).astype(np.intp)
         facts: dict[str, Any] = {"columns": names, "outliers": aside, "fences": None, "notes": ()}
         if aside.size:
             listed = ", ".join(
@@ -120,17 +121,16 @@ def beyond(X: Array, fences: Array | None) -> Mask:
     return np.zeros(X.shape, bool) if fences is None else (fences[0] > X) | (fences[1] < X)
 
 
-def _set_aside(table: Table, fences: Array) -> tuple[Table, Indices, list[Any]]:
-    """Return the table with weight 0 outside the fences, the rows changed, and some examples."""
+def _set_aside(table: Table, fences: Array) -> tuple[Table, list[tuple[int, int, float]]]:
+    """Return the table with weight 0 outside the fences, and the row, column and value of each."""
 
-    def examine(rows: Rows) -> tuple[list[Array], list[Indices], list[Any]]:
+    def examine(rows: Rows) -> list[tuple[int, int, float]]:
         outside = beyond(rows.X, fences) & (_weights(rows) > 0)[:, None]
-        wild = outside.any(axis=1)
-        examples = [(rows.first + n, i, rows.X[n, i]) for n, i in np.argwhere(outside)[:MOST_NAMED]]
-        return [_weights(rows) * ~wild], [rows.first + np.flatnonzero(wild)], examples
+        return [(rows.first + n, i, rows.X[n, i]) for n, i in np.argwhere(outside).tolist()]
 
-    weights, changed, examples = table.blocks().total(examine)
-    return table.weighted(np.concatenate(weights)), np.concatenate(changed), examples
+    found, weights = table.blocks().total(examine), weights_of(table)
+    weights[[n for n, _, _ in found]] = 0
+    return table.weighted(weights), found
 
 
 def _draw(
@@ -169,6 +169,11 @@ def _draw(
     if len(X) < K:
         X, weights = _pool([*parts, spare])
     return X, weights, total, max(K, sum(len(part[0]) for part in parts))
+
+
+def weights_of(table: Table) -> Array:
+    """Return the weight of every row."""
+    return np.concatenate(table.blocks().total(lambda rows: [_weights(rows)]))
 
 
 def _weights(rows: Rows) -> Array:

@@ -4,22 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
-from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from mixlib._data import storage
 from mixlib._data.checks import Indices, as_count, column_names
-from mixlib._data.rows import Rows
-from mixlib._data.tables import DistinctRows, TooFewRows, as_table, require_distinct
+from mixlib._data.tables import TooFewRows, as_table
 from mixlib.fit import outliers
-from mixlib.fit.mixtures import COVARIANCE_TYPES, fit_mixture, unit_gaussians
+from mixlib.fit.mixture_problem import fit_mixture
+from mixlib.fit.mixtures import COVARIANCE_TYPES, unit_gaussians
 from mixlib.fit.options import Options
 from mixlib.fit.progress import Progress
 from mixlib.fit.results import NOT_COUNTS, MixtureFit
-from mixlib.fit.sample import Sample
-from mixlib.fit.summary import Summary
+from mixlib.fit.sample import Sample, weights_of
+from mixlib.fit.summary import Reported, Summary
 from mixlib.table import Table
 
 CRITERIA = {"bic": "BIC", "aic": "AIC", "icl": "ICL", "held_out": "held-out -2 ln L"}
@@ -42,7 +40,7 @@ class Candidate:
 
 
 @dataclass(frozen=True, repr=False)
-class Selection:
+class Selection(Reported):
     """Fitted candidates, best first. It prints as a table.
 
     Attributes
@@ -73,10 +71,6 @@ class Selection:
         }
         return draw_selection(lines, CRITERIA[self.criterion], ax)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write all the candidates to a file, which :func:`load` can read."""
-        storage.save(self, path)
-
     def summary(self) -> Summary:
         """Return the ranked table."""
         label, winner = CRITERIA[self.criterion], self.candidates[0]
@@ -92,12 +86,6 @@ class Selection:
             table.append([*size, f"{fitted.log_likelihood:.1f}", *scores, remark])
         title = f"Gaussian mixtures ranked by {label} (lower is better)"
         return Summary(title, [], header, table, (*self.best.notes, *self.notes))
-
-    def __repr__(self) -> str:
-        return self.summary().text()
-
-    def _repr_html_(self) -> str:
-        return self.summary().html()
 
 
 def select(
@@ -149,7 +137,6 @@ def select(
     full = replace(chosen, rng=chosen.generator, progress=False, warn=False, sample_weight=None)
 
     def candidate(K: int, kind: str, options: Options) -> Candidate:
-        require_distinct(DistinctRows.of(Rows(sample.X), K))
         if K > 1 and max(sample.total, len(sample.X)) < K * FEWEST_ROWS:
             raise TooFewRows(f"a criterion needs {FEWEST_ROWS} rows for each component")
         fitted = fit_mixture(sample, unit_gaussians(kind, K, D), options)
@@ -202,14 +189,10 @@ def _held_out(
 ) -> float:
     if whole.collapses:
         return np.inf
-    blocks, total, K = table.blocks(), 0.0, whole.model.n_components
-    weights = np.concatenate(blocks.total(lambda rows: [rows.weigh(np.ones((len(rows.X), 1)))]))[
-        :, 0
-    ]
+    weights, total, K = weights_of(table), 0.0, whole.model.n_components
     for part in np.unique(parts[weights > 0]):
         # A fresh search: starting from the whole fit would let the held-out rows in.
         seen = Sample.of(table.weighted(weights * (parts != part)), K, options)
-        require_distinct(DistinctRows.of(Rows(seen.X), K))
         fitted = fit_mixture(seen, unit_gaussians(kind, K, table.shape[1]), options)
         if fitted.collapses:
             return np.inf

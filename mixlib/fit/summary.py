@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from os import PathLike
 from typing import Any
+
+from mixlib._data import storage
 
 MOST_ROWS, MOST_COLUMNS = 200, 12
 
@@ -66,3 +69,21 @@ class Summary:
             for row in [self.header, *self.table[:MOST_ROWS]]
         ]
         return cells + [["..."] * len(cells[0])] * (len(self.table) > MOST_ROWS)
+
+
+class Reported:
+    """A result that prints as its summary, and can be saved."""
+
+    def summary(self) -> Summary:
+        """Return the facts and the table that it prints."""
+        raise NotImplementedError
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write it to a file, which :func:`load` can read in every later release."""
+        storage.save(self, path)
+
+    def __repr__(self) -> str:
+        return self.summary().text()
+
+    def _repr_html_(self) -> str:
+        return self.summary().html()

@@ -15,7 +15,8 @@ from mixlib.bayes.dirichlet import Dirichlet
 from mixlib.families import Family, Gaussian
 from mixlib.families.bernoulli import IMPOSSIBLE
 from mixlib.fit import starts
-from mixlib.fit.mixtures import MixtureProblem, prepare, require_like
+from mixlib.fit.mixture_problem import MixtureProblem, require_like
+from mixlib.fit.prepare import prepare
 from mixlib.fit.sample import beyond
 from mixlib.fit.search import Problem, search
 from mixlib.fit.summary import Summary
