@@ -12,6 +12,7 @@ from mixlib.fit.mixtures import bernoulli_mixture, gaussian_mixture, mixture
 from mixlib.fit.options import Options
 from mixlib.fit.results import Fit, FitWarning, KMeansFit, KMedoidsFit, MixtureFit, RegressionFit
 from mixlib.fit.selection import Candidate, Selection, select
+from mixlib.fit.summary import Reported
 
 __all__ = [
     "Candidate",
@@ -23,6 +24,7 @@ __all__ = [
     "MixtureFit",
     "Options",
     "RegressionFit",
+    "Reported",
     "Selection",
     "bernoulli_mixture",
     "gaussian_mixture",

@@ -46,22 +46,11 @@ class Collapse:
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """What is known of each of K components, and what to take from the objective.
+    """What is known of each of K components, and what to take from the objective."""
 
-    Attributes
-    ----------
-    collapsed : ndarray of bool
-        Its width is set by chance, by rounding or by the floor.
-    real : ndarray of bool
-        It is a real group. One with too few rows for a covariance is both real and collapsed.
-    block : ndarray of bool
-        It is a block of equal values.
-    overfit : float
-    """
-
-    collapsed: Mask
-    real: Mask
-    block: Mask
+    collapsed: Mask  # its width is set by chance, by rounding or by the floor
+    real: Mask  # a group with too few rows for a covariance is both real and collapsed
+    block: Mask  # it is a block of equal values
     overfit: float
 
 
@@ -133,9 +122,10 @@ class Judge:
             shares = normalise(log(mixture.weights) + wider.log_density(X))[0]
             coarse &= (weighted * shares).sum(axis=0) < APART * weighted.sum(axis=0)
         short_of_rows = (distinct > 2.9) & (distinct < 1.2 * len(kept)) & ~spurious
-        collapsed = (spurious | at_floor | coarse) & ~(block & (counts > len(kept)))
+        block &= (counts > len(kept)) | (distinct < 2)  # its other columns need rows too
+        collapsed = (spurious | at_floor | coarse) & ~block
         overfit = sample.unit * family.overfit(X, weighted)
-        return Verdict(collapsed, ~collapsed | short_of_rows, block & ~collapsed, overfit)
+        return Verdict(collapsed, ~collapsed | short_of_rows, block, overfit)
 
     def report(self, mixture: Mixture[Any]) -> tuple[tuple[Collapse, ...], list[str]]:
         """Return the collapses of a finished fit, and all that its user must be told of it."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mixlib._data.checks import Indices, as_count, column_names
-from mixlib._data.tables import TooFewRows, as_table
+from mixlib._data.tables import TooFewRows, as_table, split_rows
 from mixlib.fit import outliers
 from mixlib.fit.mixture_problem import fit_mixture
 from mixlib.fit.mixtures import COVARIANCE_TYPES, unit_gaussians
@@ -137,8 +137,9 @@ def select(
     full = replace(chosen, rng=chosen.generator, progress=False, warn=False, sample_weight=None)
 
     def candidate(K: int, kind: str, options: Options) -> Candidate:
-        if K > 1 and max(sample.total, len(sample.X)) < K * FEWEST_ROWS:
+        if 1 < K <= len(sample.X) and max(sample.total, len(sample.X)) < K * FEWEST_ROWS:
             raise TooFewRows(f"a criterion needs {FEWEST_ROWS} rows for each component")
+        split_rows(sample.X, K, D)  # before a huge K gets any memory
         fitted = fit_mixture(sample, unit_gaussians(kind, K, D), options)
         if parts is None:
             return Candidate(K, kind, getattr(fitted, criterion), fitted)

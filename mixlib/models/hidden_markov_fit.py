@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -138,16 +137,12 @@ class ChainProblem(Problem[HiddenMarkov[Any]]):
 
     def _chains(self, labellings: Iterator[Indices]) -> Iterator[HiddenMarkov[Any]]:
         """Yield chains that are sticky, and in turn chains that move as the labels do."""
-        for turn, shares in zip(count(), starts.one_hot(labellings, self.ones, self.K, self.rng)):
-            chain = HiddenMarkov.from_mixture(
-                self.mixtures.placed(self.X, shares), STICKY, self.prior
-            )
+        for turn, shares in enumerate(starts.one_hot(labellings, self.ones, self.K, self.rng)):
+            mixture = self.mixtures.placed(self.X, shares)
+            chain = HiddenMarkov.from_mixture(mixture, STICKY, self.prior)
             moves = shares[:-1].T @ shares[1:] + self.rng.uniform(0.5, 1.5, (self.K, self.K))
-            yield (
-                replace(chain, transitions=moves / moves.sum(1, keepdims=True))
-                if turn % 2
-                else chain
-            )
+            moves /= moves.sum(axis=1, keepdims=True)
+            yield replace(chain, transitions=moves) if turn % 2 else chain
 
 
 def fit_hidden_markov(

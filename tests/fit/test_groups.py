@@ -64,6 +64,12 @@ def test_a_clipped_column_of_noise_hides_no_group(X, groups):
     assert list(fit.gaussian_mixture(data, 2, **QUIET).predict(data)) == groups
 
 
+def test_a_small_block_in_many_columns_is_a_component():
+    X = np.vstack([np.zeros((15, 20)), np.random.default_rng(0).normal(2, 1, (200, 20))])
+    found = fit.gaussian_mixture(X, 2, n_starts=8, **QUIET)
+    assert list(found.predict(X)) == [0] * 15 + [1] * 200 and not found.collapses
+
+
 def test_a_machine_that_is_off_is_a_state():
     rng = np.random.default_rng(0)
     on = np.cumsum(rng.random(300) < 0.05) % 2
