@@ -103,6 +103,7 @@ TASKS["posterior"] = Task(
             "alpha",
             "You add α to every entry of the matrix. It belongs on the diagonal only.",
             "행렬의 모든 원소에 α를 더했다. 대각선에만 더해야 한다.",
+            only_on="",  # with few points the matrix is singular, so the ordinary cases give noise
         ),
         Mistake(
             "mean-without-beta",

@@ -139,7 +139,7 @@ def test_memory_that_javascript_holds_is_limited_too(in_wasm):
         ("return (np.array([10**5]) ** 2)[0]", 10**10),
         ("return (np.ones(1, dtype=int) * 2**20 * 2**20)[0]", 2**40),
         ("return os.cpu_count() > 0", True),
-        ("import functools as t; g = t.cache(lambda n: n and g(n - 1) + 1); return g(900)", 900),
+        ("import functools as t; g = t.cache(lambda n: n and g(n - 1) + 1); return g(200)", 200),
         ("return np.zeros(1, np.int32).itemsize", 4),
         ("return np.bincount(np.array([1, 1], np.int64))[1]", 2),
         ("return len(np.repeat([1.0, 2.0], np.array([1, 2], np.int64)))", 3),

@@ -98,9 +98,9 @@ for (const name of REMOVED.split(" ")) delete globalThis[name];
 // This never returns to the event loop, so nothing that a student schedules there ever runs.
 try {
   pyodide.runPython("emscripten.serve()");
-} catch (error) {
-  // Unless Python chose to exit, Pyodide has met something that it cannot do.
-  if (error.status === undefined) print(new TextEncoder().encode('{"unsupported": true}\n'));
+} catch {
+  // Pyodide has met something that it cannot do.
+  print(new TextEncoder().encode('{"unsupported": true}\n'));
 } finally {
   exit(1);
 }

@@ -23,6 +23,7 @@ V8_FLAGS = (
     f"--wasm-max-mem-pages={MEMORY_BYTES // 2**16}",
     "--stack-size=3500",  # in KB, for deep recursion
     "--max-old-space-size=256",
+    "--wasm-tiering-budget=1000000000",  # optimising costs more than most notebooks take to run
     "--disallow-code-generation-from-strings",
 )
 
@@ -70,7 +71,7 @@ class Wasm:
     """The sandbox for every system. The first one in a course downloads and prepares its parts."""
 
     name = "wasm"
-    slowness = 3.0
+    slowness = 5.0  # loops take about four times as long
     # Python's own memory, and half as much again for Deno and whatever JavaScript holds.
     resident_bytes = MEMORY_BYTES * 3 // 2
     is_native = False

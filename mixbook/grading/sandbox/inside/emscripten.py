@@ -56,4 +56,6 @@ def serve() -> None:
             exchange({"sleep": float(seconds)})
 
         vars(time)["sleep"] = sleep
+        # The grader ends a worker that sends what is no reply.
+        vars(os)["_exit"] = lambda status: exchange({"exit": status})
         Worker(exchange, Path("/tmp")).serve()

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from itertools import starmap
 from multiprocessing import dummy, pool
 from types import SimpleNamespace
@@ -66,6 +65,11 @@ class _Loop(asyncio.BaseEventLoop):
         pass
 
 
+def _run(main: Any, **options: Any) -> Any:
+    with asyncio.Runner(loop_factory=_Loop, **options) as runner:
+        return runner.run(main)
+
+
 def install() -> None:
     """Put these in place for this interpreter."""
     replacements = [
@@ -75,7 +79,7 @@ def install() -> None:
         (pool, "ThreadPool", _Pool),
         (dummy, "Pool", _Pool),
         (asyncio, "new_event_loop", _Loop),
-        (asyncio, "run", partial(asyncio.runners.run, loop_factory=_Loop)),
+        (asyncio, "run", _run),
         (asyncio, "sleep", sys.modules["asyncio.tasks"].sleep),
     ]
     for owner, name, replacement in replacements:
