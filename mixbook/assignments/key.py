@@ -33,7 +33,8 @@ class Mistake:
     In an assignment with one language, give one hint.
 
     Work gets the hint if it behaves the same on every case. Cancellation gives no repeatable
-    values, so on edge cases of the kind `only_on` it is enough to return rounding noise too.
+    values, so on edge cases of the kind `only_on` it is enough to return rounding noise too. An
+    empty `only_on` stands for the ordinary cases.
     """
 
     name: str

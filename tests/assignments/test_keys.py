@@ -70,7 +70,7 @@ def test_key_covers_exactly_the_test_cells(name):
 def test_every_kind_of_edge_case_is_described_in_each_language(name, function):
     task = load_key(ROOT, name)[function]
     kinds = {getattr(case, "kind", None) for case in task.cases(np.random.default_rng(0))}
-    assert {mistake.only_on for mistake in task.mistakes} <= {None, *kinds}
+    assert {mistake.only_on for mistake in task.mistakes} <= {None, "", *kinds}  # "": ordinary
     for kind in kinds - {None}:
         english, korean = task.kinds[kind]
         if name in BILINGUAL:
