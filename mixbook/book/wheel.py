@@ -1,5 +1,6 @@
 """The mixlib wheel of the published site, and the words in each notebook that lead to it."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -29,10 +30,13 @@ def build_wheel(root: Path, out: Path) -> Path:
     # From a copy: setuptools would pack whatever an earlier run left in the checkout's build/.
     with TemporaryDirectory(prefix="mixbook-") as folder:
         copy = Path(folder)
-        for name in "pyproject.toml", "README.md", "LICENSE":
+        for name in "README.md", "LICENSE":
             shutil.copy(root / name, copy)
-        for name in "mixlib", "mixbook":
-            shutil.copytree(root / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+        # Readers get the library alone: mixbook holds the solutions of the starter assignment.
+        project = (root / "pyproject.toml").read_text("utf-8")
+        (copy / "pyproject.toml").write_text(re.sub(r"(?m)^mixbook = .*\n", "", project), "utf-8")
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(root / "mixlib", copy / "mixlib", ignore=ignored)
         program = "from setuptools import build_meta; build_meta.build_wheel('dist')"
         result = subprocess.run([sys.executable, "-c", program], cwd=copy, capture_output=True)
         if result.returncode:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
 
 import nbformat
 import pytest
@@ -29,6 +30,13 @@ INSTALLED = {"mixlib", "numpy", "matplotlib", "mpl_toolkits", "PIL", "scipy", "s
 @pytest.fixture(scope="module")
 def wheel(root, tmp_path_factory):
     return build_wheel(root, tmp_path_factory.mktemp("wheel"))
+
+
+def test_the_wheel_holds_the_library_alone(wheel):
+    with ZipFile(wheel) as archive:
+        names = archive.namelist()
+    assert {name.split("/")[0].split("-")[0] for name in names} == {"mixlib"}
+    assert not [name for name in names if name.endswith("entry_points.txt")]
 
 
 def test_nbval_runs_every_chapter_on_the_wheel(site, pages, wheel, tmp_path):
