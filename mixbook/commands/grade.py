@@ -124,7 +124,7 @@ def run(arguments: Namespace) -> None:
         this_run = store.state().runs - 1
         for student, change in term.changes():
             if change.run == this_run:
-                reporting.say(change_notice(change, [student.id]))
+                reporting.say(change_notice(term, change, [student.id]))
         notices += [*undated_notices(term), *reporting.moves(store, before, term, unmarked=False)]
         counts = reporting.report(root, store, term, notices)
     if counts[Status.FAILED]:

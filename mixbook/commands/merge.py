@@ -10,6 +10,7 @@ from mixbook.course import CourseError, find_root
 from mixbook.grading.records.folder import open_folder, refresh
 from mixbook.grading.records.history import History
 from mixbook.grading.records.merging import Merged, merge, opened_copy
+from mixbook.grading.records.rules import follow_plan
 from mixbook.grading.records.store import locked
 
 
@@ -31,7 +32,8 @@ def _notices(copy: Path, merged: Merged) -> Iterator[str]:
     if merged.unknown:
         yield (
             "NOT taken, since only the copy has the work or task that was marked: "
-            f"{', '.join(sorted(merged.unknown))}. Grade that download here, and merge again."
+            f"{', '.join(sorted(merged.unknown))}. "
+            "Grade that download here, or restore the dropped task, and merge again."
         )
 
 
@@ -44,8 +46,11 @@ def run(arguments: Namespace) -> None:
                 f"grading in {store.out} has not finished; run mixbook grade again to resume"
             )
         copies = {path: stack.enter_context(opened_copy(store, path)) for path in arguments.copies}
-        term = refresh(store, History.load(store))
+        history = History.load(store)
+        history.rules, notices = follow_plan(root, store.assignment, history.rules)
+        history.save(store)
+        term = refresh(store, history)
         for path, copy in copies.items():
             for notice in _notices(path, merge(store, copy)):
                 reporting.say(notice)
-        reporting.report(root, store, term, [])
+        reporting.report(root, store, term, notices)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from mixbook.course import CourseError
-from mixbook.grading.records import nbgrader_tables
+from mixbook.grading.records import doubts, nbgrader_tables
 from mixbook.grading.records.results import Mark, Status, Student
 from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Record, Term
@@ -22,11 +23,6 @@ def _record(text: str) -> Record:
     data = json.loads(text)
     typed = {"student": Student(**data["student"]), "status": Status(data["status"])}
     return Record(**data | typed | {"notes": tuple(data["notes"])})
-
-
-def _points(mark: Mark) -> str:
-    score = "no score" if mark.score is None else f"{mark.score:g}"
-    return score + (f" with {mark.extra_credit:g} extra" if mark.extra_credit else "")
 
 
 class Gradebook:
@@ -115,44 +111,43 @@ class Gradebook:
         fitting, shown = set(), {}
         rivals: dict[str, dict[str, Mark]] = defaultdict(dict)
         for source, number, name, score, extra_credit, comment, is_stale, points in saved:
-            if points is not None and name in answers[submission]:
-                now = answers[submission][name].points
+            if not (own := answers[submission].get(name)):  # the part is dropped
+                continue
+            if points is not None:
+                now = own.points
                 score, is_stale = scaled(score, points, now), is_stale or now > points == 0
             mark = Mark(score, extra_credit or 0.0, comment or "")
             for seen in self.seen(number):
                 rivals[name].pop(seen, None)
             rivals[name][source] = mark
-            own, theirs = answers[submission].get(name), answers[source].get(name)
-            if own and theirs and own.answer == theirs.answer:
+            if (theirs := answers[source].get(name)) and own.answer == theirs.answer:
                 marks[name] = replace(mark, is_stale=bool(is_stale))
                 fitting.add(name)
-                shown[name] = number
+                shown[name] = number, points
             elif name not in fitting:
                 marks[name] = replace(mark, is_stale=mark != Mark())
-                shown[name] = number
+                shown[name] = number, points
             elif is_stale:
-                doubt = (
-                    "was also marked later, in a tab that showed replaced work; "
-                    f"that mark is not used ({_points(mark)}, comment: {mark.comment or 'none'})"
-                )
+                doubt = doubts.replaced_work(mark, own.points)
                 marks[name] = replace(marks[name], is_stale=True, doubt=doubt)
-        for name, last in rivals.items():
-            scored = (each for each in last.values() if each.score is not None or each.extra_credit)
-            given = dict.fromkeys(map(_points, (*scored, marks[name])))
-            if len(last) > 1 and len(given) > 1:
-                doubt = (
-                    f"was marked separately ({' and '.join(given)}) before the work was joined; "
-                    "save the mark that should count"
-                )
+        for name, (number, points) in shown.items():
+            now, last, doubt = answers[submission][name].points, rivals[name].values(), ""
+            if others := self._conflicting(number, now if points is None else points, now):
+                doubt = doubts.conflict(marks[name], others, now)
+            elif len(last) > 1:
+                scored = (each for each in last if each.score is not None or each.extra_credit)
+                doubt = doubts.joined_work((*scored, marks[name]), now)
+            if doubt:
                 marks[name] = replace(marks[name], is_stale=True, doubt=doubt)
-        for name, number in shown.items():
-            if conflict := self.conflict(number):
-                marks[name] = replace(marks[name], is_stale=True, doubt=conflict)
         return marks
 
-    def conflict(self, number: int) -> str:
-        """Return what a merge found in conflict with this saved mark, if anything."""
-        return "".join(self._column("SELECT doubt FROM mixbook_conflict WHERE number = ?", number))
+    def _conflicting(self, number: int, points: float, now: float) -> dict[str, list[Any]]:
+        """Return by box what a merge found in conflict with a mark that was out of `points`."""
+        others = defaultdict(list)
+        query = "SELECT box, value FROM mixbook_conflict_value WHERE number = ?"
+        for box, value in self.db.execute(query, (number,)):
+            others[box].append(scaled(value, points, now) if box == "score" else value)
+        return others
 
     def sources(self, submission: str) -> list[str]:
         """Return the submissions whose marks apply to one, or none if the folder lacks it."""
@@ -192,10 +187,10 @@ class Gradebook:
             (submission, part, mark.score, mark.extra_credit, mark.comment, mark.is_stale),
         )
 
-    def add_conflict(self, doubt: str) -> None:
-        """Record that the mark which was added last is in conflict with another."""
-        query = "INSERT INTO mixbook_conflict SELECT max(number), ? FROM mixbook_mark"
-        self.db.execute(query, (doubt,))
+    def add_conflict(self, box: str, value: float | str | None) -> None:
+        """Record that a box of the mark which was added last has another value elsewhere."""
+        query = "INSERT INTO mixbook_conflict_value SELECT max(number), ?, ? FROM mixbook_mark"
+        self.db.execute(query, (box, value))
 
     def add_flag(self, submission: str, flagged: bool) -> None:
         """Add a raising or lowering of the flag to the list."""

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from mixbook.course import CourseError
+from mixbook.grading.records.doubts import BOXES, CONFLICT
 from mixbook.grading.records.edits import (
     FLAG,
-    Boxes,
     Edit,
     agreement,
     outcome,
@@ -27,8 +27,6 @@ from mixbook.grading.records.results import Mark
 from mixbook.grading.records.store import Store, graded_assignments
 
 BLANK = (None, 0.0, "", False)
-BOXES = ("score", "extra credit", "comment")
-CONFLICT = "was marked differently in copies of the folder"
 # Reports, which are large and hold no marks.
 NOT_NEEDED = ("feedback", "edited", ".work", ".lock")
 
@@ -42,7 +40,7 @@ class Merged:
     unused
         The students whose mark was made on work that no longer counts, and does not carry over.
     unknown
-        The students whose marked work, or part of it, only the copy has.
+        The students whose marked work, or part of it, only the copy has, as when a task is dropped.
     """
 
     marks: int = 0
@@ -89,22 +87,6 @@ def opened_copy(store: Store, copy: Path) -> Iterator[Store]:
         yield theirs
 
 
-def _words(value: float | str | None) -> str:
-    if value is None or value == "":
-        return "none"
-    return f"“{value}”" if isinstance(value, str) else f"{value:g}"
-
-
-def _conflict(boxes: Boxes, kept: Sequence[object]) -> str:
-    """Describe the boxes that have several values, in words to follow the part's name."""
-    clauses = []
-    for name, values, own in zip(BOXES, boxes, kept, strict=False):
-        if len(values) > 1:
-            here, *others = map(_words, sorted(values, key=lambda v: (v != own, _words(v))))
-            clauses.append(f"{name}: {here} here, {' or '.join(others)} elsewhere")
-    return f"{CONFLICT} ({'; '.join(clauses)}); save the mark that should count" * bool(clauses)
-
-
 class _Merger:
     """Enters in one gradebook what the edits of another change."""
 
@@ -126,10 +108,12 @@ class _Merger:
     def run(self) -> Merged:
         new = []
         for edit in read_edits(self.theirs):
-            if not self.applies(edit):
-                self.merged.unknown.add(self.theirs.author(edit.submission).id)
-            elif edit.id not in self.known:
+            if edit.id in self.known:
+                continue
+            if self.applies(edit):
                 new.append(edit)
+            else:
+                self.merged.unknown.add(self.theirs.author(edit.submission).id)
         self.edits += new
         for edit in filter(self.applies, self.edits):
             self.by_part[edit.submission, edit.part].append(edit)
@@ -163,7 +147,7 @@ class _Merger:
         own = (before.score, before.extra_credit, before.comment)
         # In a conflict, the folder goes on showing its own value.
         kept: list[Any] = [
-            value if value in box else min(box, key=_words)
+            value if value in box else min(box, key=str)
             for value, box in zip(own, boxes, strict=False)
         ]
         is_changed = tuple(kept) != own
@@ -171,8 +155,9 @@ class _Merger:
         saw_other = self.theirs.parts(submission).get(name, part).answer != part.answer
         is_stale = any(boxes[-1]) or (saw_other and is_changed and tuple(kept) != BLANK[:-1])
         self.ours.add_mark(submission, name, replace(Mark(*kept), is_stale=is_stale))
-        if conflict := _conflict(boxes, kept):
-            self.ours.add_conflict(conflict)
+        for box, values, value in zip(BOXES, boxes, kept, strict=False):
+            for other in values - {value}:
+                self.ours.add_conflict(box, other)
         self.ours.show(submission)
         self.merged.marks += is_changed
         counting = self.ours.counting(submission)

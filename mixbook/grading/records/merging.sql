@@ -20,5 +20,6 @@ END;
 CREATE TABLE IF NOT EXISTS mixbook_edit (edit TEXT NOT NULL);
 -- How far each list went after the last merge. Later rows are edits that are not yet above.
 CREATE TABLE IF NOT EXISTS mixbook_merged (list TEXT PRIMARY KEY, number INTEGER NOT NULL);
--- The marks that a merge left in conflict. A conflict ends when a later mark takes their place.
-CREATE TABLE IF NOT EXISTS mixbook_conflict (number INTEGER PRIMARY KEY, doubt TEXT NOT NULL);
+-- The other values of a box, for each mark that a merge left in conflict. A score is out of that
+-- mark's points. A conflict ends when a later mark takes its place.
+CREATE TABLE IF NOT EXISTS mixbook_conflict_value (number INTEGER NOT NULL, box TEXT NOT NULL, value);

@@ -15,9 +15,11 @@ def _some(ids: Sequence[str]) -> str:
     return ", ".join(ids[:NAMED]) + (f" and {len(ids) - NAMED} more" if len(ids) > NAMED else "")
 
 
-def change_notice(change: Change, students: Sequence[str]) -> str:
+def change_notice(term: Term, change: Change, students: Sequence[str]) -> str:
     """Return a sentence on a score that has changed for some students."""
     old, new = ("no score" if each is None else f"{each:g}" for each in (change.old, change.new))
+    if rules := term.history.rules:
+        new += f" (out of {rules.points[change.part]:g})"
     return f"Judged again: {change.part} went from {old} to {new} for {', '.join(students)}."
 
 
@@ -27,7 +29,7 @@ def change_notices(term: Term) -> list[str]:
     for student, change in term.changes():
         students[change].append(student.id)
     in_order = sorted(students, key=lambda change: (change.run, change.part))
-    return [change_notice(change, students[change]) for change in in_order]
+    return [change_notice(term, change, students[change]) for change in in_order]
 
 
 def change_rows(term: Term) -> Iterator[list[Cell]]:

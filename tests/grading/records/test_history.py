@@ -148,11 +148,13 @@ def test_a_new_key_reaches_the_whole_class_and_each_change_is_listed(desk, marke
     desk.key = desk.key | {"right": 8}
     desk.grade({"cy/hw.ipynb": desk.notebook("C")})
     assert desk.column("line_1") == {"cy": "8", "s1": "8", "s2": "8"}
-    line = "line_1 went from 10 to 8 for s2."
+    line = "line_1 went from 10 to 8 (out of 10) for s2."
     assert line in desk.said and desk.said.count("went from") == 2
     desk.grade(marked)
     assert "went from" not in desk.said
-    assert "line_1 went from 10 to 8 for s1, s2." in (desk.out / "report.html").read_text()
+    assert (
+        "line_1 went from 10 to 8 (out of 10) for s1, s2." in (desk.out / "report.html").read_text()
+    )
     assert desk.rows("changes.csv")[1:] == [
         ["s1", "Ann Sample", "line_1", "10", "8"],
         ["s2", "Bob Sample", "line_1", "10", "8"],

@@ -71,13 +71,53 @@ def test_a_conflict_is_listed_until_it_is_settled_and_the_settlement_travels(gra
     mark(copy, "ann", 7, 0, "Why?")
     for command in (["merge", out, copy], ["merge", out, copy], ["export", out]):
         grades = graded.run(*command)
-        assert "ann: proof" in graded.said and "(score: 5 here, 7 elsewhere)" in graded.said
-        assert "5 here, 7 elsewhere" in grades["ann"]["notes"]
+        assert (
+            "ann: proof" in graded.said and "(score: 5 / 20 here, 7 / 20 elsewhere)" in graded.said
+        )
+        assert "5 / 20 here, 7 / 20 elsewhere" in grades["ann"]["notes"]
     assert to_mark(results(out)["ann"]) == {"proof": "mark in doubt"}
     mark(out, "ann", 5, 0, "Why?")
     for pair in ((out, copy), (copy, out)):
         graded.run("merge", *pair)
         assert "Conflict" not in graded.said and shown(pair[0], "ann") == Mark(5, 0, "Why?")
+
+
+def replan(desk, rules):
+    desk.plan(f"assignments:\n  {NAME}: {{{rules}}}\n")
+
+
+def test_a_conflict_is_shown_out_of_the_present_points_unless_its_part_is_dropped(graded):
+    out, copy = graded.out, copied(graded)
+    mark(out, "ann", 5, 1, "7")
+    mark(copy, "ann", 7, 2, "8")
+    graded.run("merge", out, copy)
+    replan(graded, "drop: [proof]")
+    graded.run("merge", out, copy)
+    assert "Conflict" not in graded.said and "NOT taken" not in graded.said
+    replan(graded, "points: {proof: 40}")
+    graded.export()
+    told = "score: 10 / 40 here, 14 / 40 elsewhere; extra credit: 1 here, 2 elsewhere; comment: “7”"
+    assert told in graded.said and told in shown(out, "ann").doubt
+
+
+def test_marks_of_joined_work_are_shown_out_of_the_present_points(desk):
+    desk.grade({f"{name}.ipynb": desk.notebook("A proof.") for name in ("ann", "bob")})
+    mark(desk.out, "ann", 5)
+    mark(desk.out, "bob", 7)
+    replan(desk, "points: {proof: 40}")
+    desk.export("--match", "ann=bob")
+    assert "(10 / 40 and 14 / 40)" in shown(desk.out, "bob").doubt
+
+
+def test_a_merge_follows_the_plan_as_an_export_does(graded):
+    out, copy = graded.out, copied(graded)
+    mark(copy, "ann", 15)
+    replan(graded, "points: {proof: 40}")
+    grades = graded.run("merge", out, copy)
+    assert "proof has 40 points instead of 20" in graded.said
+    assert (grades["ann"]["proof"], grades["ann"]["total_max"]) == ("30", "120")
+    moodle = graded.rows("moodle.csv")
+    assert graded.export() == grades and graded.rows("moodle.csv") == moodle
 
 
 def test_equal_first_marks_are_not_taken_for_a_common_past(graded):
@@ -86,7 +126,7 @@ def test_equal_first_marks_are_not_taken_for_a_common_past(graded):
     mark(copy, "ann", 5)
     mark(copy, "ann", 7)
     graded.run("merge", out, copy)
-    assert "5 here, 7 elsewhere" in graded.said
+    assert "5 / 20 here, 7 / 20 elsewhere" in graded.said
 
 
 def test_marks_made_through_nbgrader_are_merged_and_shown_there(graded):
@@ -110,7 +150,7 @@ def test_marks_follow_work_that_was_resubmitted_after_the_copy(graded):
     mark(out, "ann", 5)
     mark(out, "cyd", 5)
     graded.run("merge", out, copy)
-    assert "5 here, 7 elsewhere" in shown(out, "ann").doubt
+    assert "5 / 20 here, 7 / 20 elsewhere" in shown(out, "ann").doubt
     assert shown(out, "bob") == Mark(7, is_stale=True)
     assert shown(out, "cyd") == Mark(5) and "not used: cyd." in graded.said
 
@@ -147,7 +187,7 @@ def test_marks_follow_a_match_and_conflict_where_it_joins_equal_answers(desk):
         mark(copy, name, score)
     desk.export("--match", "ann=dee", "--match", "cyd=bob")
     desk.run("merge", out, copy)
-    assert shown(out, "dee") == Mark(1) and "2 here, 3 elsewhere" in desk.said
+    assert shown(out, "dee") == Mark(1) and "2 / 20 here, 3 / 20 elsewhere" in desk.said
 
 
 def test_marks_on_work_that_only_the_copy_has_wait_for_that_work(graded):

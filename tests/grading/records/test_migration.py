@@ -78,7 +78,7 @@ def test_grading_again_keeps_the_marks_and_lists_the_changes(desk, old, regrade)
         assert desk.column(column) == {key: row[column] for key, row in old.items()}
     assert rows["demo03"]["line_2"] == "5" and "has changed" not in str(rows)
     assert "Nothing in the files" not in desk.said and "earlier grade" not in str(rows)
-    assert desk.said.count("line_3 went from 0 to 5 for demo08") == 1
+    assert desk.said.count("line_3 went from 0 to 5 (out of 5) for demo08") == 1
 
 
 def test_marks_stay_with_migrated_work_when_ids_are_exchanged(desk, regrade):

@@ -55,7 +55,7 @@ def test_marks_that_differ_are_flagged_when_the_work_is_joined(desk, scores):
     assert "now belongs to s1 (Ann Sample), s2 (Bob Sample)" in desk.said
     for result in desk.results().values():
         assert result.written[0].mark.is_stale == (scores != (10, 10)) and result.group == "Owls"
-        assert ("marked separately (10 and " in str(result.notes)) == (scores != (10, 10))
+        assert ("marked separately (10 / 20 and " in str(result.notes)) == (scores != (10, 10))
     assert desk.export("--no-group-work") == apart
     desk.export("--group-work")
     desk.mark("s1", 19)

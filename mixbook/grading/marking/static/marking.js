@@ -138,9 +138,10 @@ class Part extends Saved {
   }
 
   showConflict({ message, stored, preview }) {
+    const outOf = (box, text) => (box === "score" && text ? ` / ${this.element.dataset.points}` : "");
     const theirs = Object.entries(stored)
       .filter(([box, text]) => text !== this.seen[box])
-      .map(([box, text]) => `Its ${box.replace("_", " ")}: “${text}”`);
+      .map(([box, text]) => `Its ${box.replace("_", " ")}: “${text}”${outOf(box, text)}`);
     this.fail([message, ...theirs].join(" "), {
       "Keep mine": () => {
         this.adopt(stored, this.seen);
