@@ -145,6 +145,13 @@ def read_result(out: Path, submission: str) -> Result:
     return replace(result, replaced_by=now.submission if now else "")
 
 
+def as_handed_in(store: Store, result: Result) -> Result:
+    """Return a result with all the parts that were judged, dropped or not, and without marks."""
+    if not (verdict := result.submission and load_verdict(store, result.submission)):
+        return result
+    return replace(result, tasks=verdict.result.tasks, written=verdict.result.written)
+
+
 def save_mark(out: Path, submission: str, part: str, mark: Mark) -> None:
     """Store a mark, which confirms it if it was stale. A run need not have finished."""
     if not all(map(math.isfinite, (mark.score or 0, mark.extra_credit))):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mixbook.assignments.key import load_key
 from mixbook.grading.intake.roster import safe_id
+from mixbook.grading.records.folder import as_handed_in
 from mixbook.grading.records.nbgrader_tables import nbgrader_id
 from mixbook.grading.records.results import Result
 from mixbook.grading.records.store import Store
@@ -60,7 +61,7 @@ def publish(root: Path, store: Store, term: Term, results: Iterable[Result]) -> 
     grades, zips = [], FeedbackZips(term, store.assignment)
     comparison = Comparison(term)
     for result in results:
-        comparison.add(result)
+        comparison.add(as_handed_in(store, result))
         grades.append(Grade.of(result, outline))
         page = feedback_page(result, grades[-1], outline)
         outputs.write_text(f"feedback/{result.student.id}.html", page)

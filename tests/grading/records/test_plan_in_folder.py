@@ -58,6 +58,21 @@ def test_new_points_scale_scores_and_marks_and_a_restored_task_has_its_own(desk)
     assert desk.export()["ann"]["proof"] == "5"
 
 
+def test_a_dropped_part_is_still_compared(desk):
+    copied = (
+        "Picture a tree whose levels are observations and whose branches carry component labels. "
+        "Walking from root to leaf multiplies one factor per level, and gathering siblings "
+        "bottom up collapses every fork into a single bracket, until only the trunk remains."
+    )
+    proofs = {"ann": copied, "bo": copied + " Done.", "cy": "No idea.", "di": "", "ed": "Trivial."}
+    desk.grade({f"{name}.ipynb": desk.notebook(proof) for name, proof in proofs.items()})
+    before = desk.rows("similarity.csv")
+    assert [(row[0], row[1], row[4]) for row in before[1:]] == [("ann", "bo", "proof")]
+    plan(desk, "drop: [proof]")
+    assert "proof" not in desk.export()["ann"]
+    assert desk.rows("similarity.csv") == before
+
+
 def test_a_tab_that_shows_the_old_points_cannot_save(desk, root):
     desk.grade({"ann.ipynb": desk.notebook("A proof.")})
     client = create_app(root, desk.out, "t").test_client()
