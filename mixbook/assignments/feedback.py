@@ -20,7 +20,7 @@ FAULTS: dict[str, Sentence] = {
         "결과의 자료형이나 모양이 문제에서 정한 것과 다르다.",
     ),
     "not-finite": ("The result holds NaN or infinity.", "결과에 NaN이나 무한대가 있다."),
-    "value": ("The values are wrong.", "값이 틀리다."),
+    "value": ("The values are wrong.", "값이 틀렸다."),
     "equality": ("Equality breaks at this line.", "이 줄에서 등식이 깨진다."),
     "terms": (
         "The line has the right value, but these are not its terms and factors.",
@@ -67,24 +67,24 @@ def _which_inputs(trial: Trial, failed: list[int]) -> list[Sentence]:
         return [
             (
                 f"It is right on ordinary inputs, but fails on these: {en}.",
-                f"보통의 입력에서는 맞지만 다음 경우에는 틀린다: {ko}.",
+                f"일반적인 입력에서는 맞았지만 다음 경우에는 틀렸다: {ko}.",
             )
         ]
     ordinary = {i: trial.dimensions(i) for i, case in enumerate(trial.cases) if not case.kind}
     right = set(ordinary) - set(failed)
     if not right:
-        where = "It fails on every ordinary input.", "보통의 입력 모두에서 틀린다."
+        where = "It fails on every ordinary input.", "일반적인 입력에서 모두 틀렸다."
     elif sizes := _shared_by(right, {i: trial.dimensions(i) for i in (*right, *failed)}):
         where = (
             f"Of the ordinary inputs that were tried, only those with {sizes} passed.",
-            f"시험한 보통의 입력 가운데 {sizes}인 것만 통과했다.",
+            f"검사한 일반적인 입력 중에서는 {sizes}인 경우만 통과했다.",
         )
     else:
-        where = "It fails on some ordinary inputs.", "보통의 입력 일부에서 틀린다."
+        where = "It fails on some ordinary inputs.", "일반적인 입력 중 일부에서 틀렸다."
     sizes = ", ".join(f"{letter} = {size}" for letter, size in ordinary[failed[0]].items())
     smallest = (
         f"The smallest that fails has {sizes}.",
-        f"틀리는 것 중 가장 작은 입력은 {sizes}이다.",
+        f"틀린 입력 중 가장 작은 것은 {sizes}인 경우이다.",
     )
     return [where, smallest] if sizes else [where]
 
@@ -101,51 +101,59 @@ def _shared_by(right: set[int], dimensions: dict[int, dict[str, int]]) -> str:
 def _how_shapes_differ(got: tuple[int, ...], expected: tuple[int, ...]) -> Sentence:
     # The shape that came is the answer's to choose, and could spell out a hidden input.
     if not expected:
-        return "should be a single number", "수 하나여야 한다"
+        return "should be a single number", "이 스칼라여야 한다"
     if len(got) == len(expected) == 1:
         en, ko = ("long", "길다") if got > expected else ("short", "짧다")
         return (
             f"is too {en}: its length should be {expected[0]}",
-            f"너무 {ko}(기대한 길이: {expected[0]})",
+            f"이 너무 {ko}(기대한 길이: {expected[0]})",
         )
-    return f"should have the shape {expected}", f"모양이 {expected}이어야 한다"
+    return f"should have the shape {expected}", f"의 모양이 {expected}이어야 한다"
 
 
-def _how_values_differ(got: np.ndarray, expected: np.ndarray) -> Sentence:
+def _how_values_differ(got: np.ndarray, expected: np.ndarray, are_labels: bool) -> Sentence:
+    """Say how values are off. Labels and row numbers have no sign, precision or size."""
     got, expected = got.ravel(), expected.ravel()
     wrong, largest = ~close(got, expected), np.abs(expected).argmax()
-    if close(-got, expected).all():
-        return "has the wrong sign", "부호가 반대이다"
-    if np.allclose(got, expected, rtol=1e-3, atol=1e-3 * abs(expected[largest])):
-        return "is close, but not right to six digits", "비슷하지만 여섯 자리까지 맞지는 않는다"
+    if not are_labels:
+        if close(-got, expected).all():
+            return "has the wrong sign", "의 부호가 반대이다"
+        if np.allclose(got, expected, rtol=1e-3, atol=1e-3 * abs(expected[largest])):
+            return (
+                "is close, but not right to six digits",
+                "이 정답에 가깝지만 유효숫자 여섯 자리까지 맞지는 않는다",
+            )
     if close(np.sort(got), np.sort(expected)).all():
-        return "has the right numbers in the wrong places", "수는 맞지만 놓인 자리가 다르다"
+        return "has the right numbers in the wrong places", "에 든 수는 맞지만 놓인 자리가 다르다"
     if len(np.unique(expected[expected != 0])) > 2:  # with fewer, a pattern is chance
-        if got[largest] and close(got * expected[largest] / got[largest], expected).all():
-            return "is off by a constant factor", "정답의 상수배이다"
+        can_scale = got[largest] and not are_labels
+        if can_scale and close(got * expected[largest] / got[largest], expected).all():
+            return "is off by a constant factor", "이 정답의 상수배이다"
         if close(got - got[largest] + expected[largest], expected).all():
-            return "is off by a constant", "정답과 상수만큼 차이가 난다"
+            return "is off by a constant", "이 정답과 상수만큼 차이가 난다"
     if not wrong.all():
-        return "is right in some entries only", "일부 원소만 맞는다"
-    if (got > expected).all():
-        return "is too large", "너무 크다"
-    if (got < expected).all():
-        return "is too small", "너무 작다"
-    return "is wrong in every entry", "모든 원소가 틀리다"
+        return "is right in some entries only", "의 일부 원소만 맞았다"
+    if not are_labels and (got > expected).all():
+        return "is too large", "이 너무 크다"
+    if not are_labels and (got < expected).all():
+        return "is too small", "이 너무 작다"
+    if got.size == 1:
+        return "is wrong", "이 틀렸다"
+    return "is wrong in every entry", "의 원소가 모두 틀렸다"
 
 
 def _what_is_off(trial: Trial, index: int, got: Outcome) -> list[Sentence]:
     fault, expected = trial.fault(index, got), trial.expected[index]
     if fault == "changed":
         name = trial.parameters[min(got.changed)]
-        return [(f"The argument that changes is {name}.", f"바뀌는 인자는 {name}이다.")]
+        return [(f"The argument that changes is {name}.", f"값이 바뀐 인자는 {name}이다.")]
     if got.error:
         return []
     if not got.parts:
         return [
             (
                 "The result is None, or is not made of real numbers. Is a return missing?",
-                "결과가 None이거나 실수로 이루어져 있지 않다. return을 확인하자.",
+                "결과가 None이거나 실수로 이루어져 있지 않다. return을 빠뜨리지 않았는지 확인하자.",
             )
         ]
     if len(got.parts) != (count := len(expected.parts)):
@@ -158,16 +166,17 @@ def _what_is_off(trial: Trial, index: int, got: Outcome) -> list[Sentence]:
         if fault == "shape" and mine.shape != right.shape:
             en, ko = _how_shapes_differ(mine.shape, right.shape)
         elif fault == "not-finite" and not np.isfinite(mine).all():
-            en, ko = "is not finite", "유한하지 않다"
+            en, ko = "is not finite", "에 NaN이나 무한대가 있다"
         elif fault == "value" and not trial.task.view and not close(mine, right).all():
-            en, ko = _how_values_differ(mine, right)
+            en, ko = _how_values_differ(mine, right, position not in expected.not_integer)
         else:
             continue
         if not trial.several:
-            what = "the result", "결과는"
+            what = "the result", "반환값"
         else:
-            what = f"returned value {position + 1}", f"반환값 {position + 1}번은"
-        return [(f"On one such input, {what[0]} {en}.", f"그런 입력 하나에서 {what[1]} {ko}.")]
+            what = f"returned value {position + 1}", f"{position + 1}번째 반환값"
+        # Each Korean phrase begins with the particle that follows 반환값.
+        return [(f"On one such input, {what[0]} {en}.", f"그중 한 입력에서는 {what[1]}{ko}.")]
     return []
 
 

@@ -85,17 +85,17 @@ class Counterexample:
 def smallest_failure(
     key: Mapping[str, Task], name: str, answers: Mapping[str, Callable], seed: int
 ) -> Counterexample | None:
-    """Return the smallest of the inputs on which `judge` finds the answer wrong."""
+    """Return the input that the feedback is about: the smallest that fails, ordinary ones first."""
     if not callable(answers.get(name)):
         return None
     trial = next(trials(key, name, seed))
     got = trial.run(answers[name])
     if not (failed := trial.failed(got)):
         return None
-    index = min(failed, key=trial.size)
+    index = failed[0]
     arguments = dict(zip(trial.parameters, deepcopy(trial.cases[index].arguments), strict=False))
-    result = got[index].result if got[index].parts else None
-    return Counterexample(arguments, result, trial.expected[index].result, got[index].error)
+    result = got[index].returned if got[index].parts else None
+    return Counterexample(arguments, result, trial.expected[index].returned, got[index].error)
 
 
 class WrongAnswer(NotYet):

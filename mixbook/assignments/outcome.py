@@ -58,8 +58,14 @@ class Outcome:
 
     @property
     def result(self) -> Any:
-        """The arrays as the function returned them: one array, or a tuple."""
+        """The arrays, as floats, in the form that the function gave them: one, or a tuple."""
         return self.parts[0] if len(self.parts) == 1 else self.parts
+
+    @property
+    def returned(self) -> Any:
+        """The result to show to a person, in which integers are integers again."""
+        parts = (p if i in self.not_integer else p.astype(int) for i, p in enumerate(self.parts))
+        return replace(self, parts=tuple(parts)).result
 
     def equals(self, other: "Outcome") -> bool:
         """Whether both raised the same exception, or returned the same values, NaN included."""

@@ -52,9 +52,9 @@ def _share_among_parts(block: Block, usual: float, points: float | None, lang: s
             )
             cell.source = cell.source[:start] + wording.PART_POINTS.sub(scaled, cell.source[start:])
         elif points is not None:
+            factor = wording.ratio(points, usual)
             note = (
-                f"**Multiply the points below by {figure(points)}/{figure(usual)}. · "
-                f"아래 배점에 {figure(points)}/{figure(usual)}만큼 곱한다.**\n\n"
+                f"**Multiply the points below by {factor}. · 아래 배점을 {factor}배로 한다.**\n\n"
             )
             cell.source = MARK_SCHEME.sub(rf"\g<0>{note}", cell.source)
 

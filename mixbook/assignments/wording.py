@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from fractions import Fraction
 from itertools import groupby
 
 from mixbook.plan import LatePolicy, Planned
@@ -41,6 +42,12 @@ def without_plan(text: str) -> str:
 def figure(number: float) -> str:
     """Return a number with no more decimals than it needs."""
     return f"{number:.6f}".rstrip("0").rstrip(".")
+
+
+def ratio(new: float, old: float) -> str:
+    """Return a factor exactly: as 2 or 1.25 if two decimals suffice, and otherwise as 4/3."""
+    factor = Fraction(figure(new)) / Fraction(figure(old))
+    return str(factor) if 100 % factor.denominator else figure(float(factor))
 
 
 def points_in_words(points: float, lang: str) -> str:

@@ -10,7 +10,8 @@ from mixbook.grading.judging.assignment import load_assignment
 from mixbook.grading.judging.explanations import explain
 from mixbook.grading.judging.obstacles import printable
 from mixbook.grading.judging.verdicts import find_faults
-from mixbook.grading.records.folder import counted_submission
+from mixbook.grading.records.folder import counted_submission, open_folder
+from mixbook.grading.records.history import History
 from mixbook.grading.sandbox.process import GraderFault
 
 
@@ -32,11 +33,16 @@ def run(arguments: Namespace) -> None:
         raise CourseError(
             f"{name} has no function {task!r}; choose from {', '.join(assignment.key)}"
         )
+    rules = History.load(open_folder(arguments.out)).rules
+    counting = rules.points if rules else assignment.points
+    if task and task not in counting:
+        print(f"{task} is dropped, so it does not count.")
+        return
     confinement = grade.confinement_from(arguments, root, arguments.out)
     try:
         attempt, _ = choose(submission, assignment)
         findings = find_faults(attempt, assignment, confinement)
-        chosen = [finding for each, finding in findings.items() if task in (None, each)]
+        chosen = [findings[each] for each in findings if each in counting and task in (None, each)]
         for finding in chosen:
             print(explain(attempt, assignment, confinement, finding), end="\n\n", flush=True)
     except NotGraded as why:
@@ -44,4 +50,4 @@ def run(arguments: Namespace) -> None:
     except GraderFault as error:
         raise CourseError(f"cannot run the student's code: {error}; see docs/grading.md") from None
     if not chosen:
-        print(f"{task or 'Every function'} passes the hidden check.")
+        print(f"{task or 'Every function that counts'} passes the hidden check.")

@@ -1,5 +1,7 @@
 """A hint is given only where it is true; other feedback says what was off, and where."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -62,22 +64,22 @@ def test_a_hint_needs_the_mistakes_behaviour_on_every_input(code, hint):
 @pytest.mark.parametrize(
     ("code", "english", "korean"),
     [
-        ("X[:, [0, 1]].var(0)", "only those with D = 2 passed", "D = 2인 것만"),
+        ("X[:, [0, 1]].var(0)", "only those with D = 2 passed", "D = 2인 경우만"),
         ("X[:, [0, 1]].var(0)", "fails has N = 5, D = 3", "N = 5, D = 3"),
         ("X[:, [0, 1]].var(0)", "2 is too short: its length should be 3", "너무 짧다"),
         ("X.var(0)[None]", "value 2 should have the shape (2,)", "모양이 (2,)"),
-        ("None", "Is a return missing?", "return을 확인"),
+        ("None", "Is a return missing?", "return을 빠뜨리지"),
         ("X.var(0), 1", "should return 2 values", "값 2개"),
         ("X.clip(max=1e6).var(0)", "fails on these: distant data.", "먼 데이터"),
         ("X.var(0) + 1e-9", "fails on these: tiny data.", "작은 데이터"),
         ("-X.var(0)", "wrong sign", "부호"),
-        ("3 * X.var(0)", "every ordinary input", "모두에서"),
+        ("3 * X.var(0)", "every ordinary input", "일반적인 입력에서 모두 틀렸다"),
         ("X.var(0)[::-1]", "wrong places", "자리가 다르다"),
         ("X.var(0) * 1.0001", "not right to six digits", "여섯 자리"),
         ("X.var(0) * [1, 2, 2, 2][: len(X.T)]", "some entries", "일부 원소"),
         ("X.var(0) * (len(X) > 5 or 3)", "constant factor", "상수배"),
         ("X.var(0) + (len(X) == 5)", "off by a constant.", "상수만큼"),
-        ("X.var(0) / 0", "value 2 is not finite", "유한하지"),
+        ("X.var(0) / 0", "value 2 is not finite", "2번째 반환값에 NaN"),
         ("X.sort(0) or X.var(0) * np.nan", "NaN", "NaN"),
         ("(X.var(0), X.fill(0))[0]", "argument that changes is X", "인자는 X"),
     ],
@@ -96,6 +98,26 @@ def test_exchanged_results_are_named():
 def test_a_row_number_must_be_an_integer():
     assert judge(KEY, "spread", answer("argmax().item()", "argmax()"), 0) is None
     assert judge(KEY, "spread", answer("argmax() * 1.0", "argmax()"), 0).fault == "integers"
+
+
+@pytest.mark.parametrize("wrong", ["argmax() - 20", "argmax() + 20", "argmax() * -1 - 1"])
+def test_a_row_number_is_wrong_and_not_too_small_or_large(wrong):
+    failure = judge(KEY, "spread", answer(wrong, "argmax()"), 0)
+    assert failure.message("en").endswith("returned value 1 is wrong.")
+    assert failure.message("ko").endswith("그중 한 입력에서는 1번째 반환값이 틀렸다.")
+
+
+def test_the_instructor_gets_the_input_that_the_feedback_names_and_integers_as_such():
+    def with_a_small_edge(rng):
+        yield from cases(rng)
+        yield Edge("tiny", (rng.normal(size=(2, 1)),))
+
+    key = {"spread": replace(KEY["spread"], cases=with_a_small_edge)}
+    wrong = answer("X.var(0) + 1")
+    assert "fails has N = 7, D = 2" in judge(key, "spread", wrong, 0).message("en")
+    found = smallest_failure(key, "spread", wrong, 0)
+    assert found.arguments["X"].shape == (7, 2)
+    assert [part.dtype.kind for part in (*found.expected, *found.got)] == ["i", "f", "i", "f"]
 
 
 def test_the_instructor_gets_the_smallest_input_that_fails():

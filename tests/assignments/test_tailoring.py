@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from mixbook.assignments import wording
 from mixbook.assignments.preprocessors import Localise
 from mixbook.assignments.release import instructor_notebook, student_notebook
 from mixbook.assignments.source import (
@@ -127,3 +128,10 @@ def test_work_from_under_another_plan_is_understood(course, lang, is_stripped):
     assert [cell.text for cell in attempt.written["proof"]] == ["My proof."]
     assert not attempt.remarks and all(cell.is_given for cell in attempt.code.cells)
     assert assignment.seed == seed
+
+
+@pytest.mark.parametrize(
+    ("new", "old", "factor"), [(40, 20, "2"), (25, 20, "1.25"), (40, 30, "4/3"), (0.1, 0.3, "1/3")]
+)
+def test_the_factor_for_a_mark_scheme_is_exact_and_in_its_simplest_form(new, old, factor):
+    assert wording.ratio(new, old) == factor

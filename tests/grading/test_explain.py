@@ -1,10 +1,15 @@
 """``mixbook explain`` shows the instructor what feedback may not."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
 from mixbook.cli import main
+from mixbook.grading.records.folder import open_folder
+from mixbook.grading.records.history import History
+from mixbook.grading.records.rules import Rules
 
 pytestmark = pytest.mark.slow
 
@@ -42,7 +47,18 @@ def test_one_task_or_none(folder, capsys):
     assert main(["explain", folder, "sample", "line_3"]) == 0
     assert capsys.readouterr().out.count(" is lost") == 1
     assert main(["explain", folder, "right"]) == 0
-    assert "Every function passes" in capsys.readouterr().out
+    assert "Every function that counts passes" in capsys.readouterr().out
+
+
+def test_a_dropped_task_is_not_lost(folder, capsys, tmp_path):
+    store = open_folder(shutil.copytree(Path(folder), tmp_path / "out"))
+    history = History.load(store)
+    history.rules = Rules({"line_3": 5, "proof": 20})
+    history.save(store)
+    assert main(["explain", str(store.out), "sample"]) == 0
+    assert re.findall(r"(\w+) is (?:lost|held)", capsys.readouterr().out) == ["line_3"]
+    assert main(["explain", str(store.out), "sample", "line_1"]) == 0
+    assert capsys.readouterr().out == "line_1 is dropped, so it does not count.\n"
 
 
 @pytest.mark.parametrize(
