@@ -1,5 +1,6 @@
 """Numbers as spreadsheets write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, $12, 12 %, (12)."""
 
+import math
 import re
 
 MARKS = {"point": ".", "comma": ","}
@@ -19,6 +20,12 @@ def _pattern(mark: str) -> re.Pattern[str]:
 PATTERNS = {name: _pattern(mark) for name, mark in MARKS.items()}
 _TO_ASCII = str.maketrans("−–－＋．，０１２３４５６７８９", "---+.,0123456789")
 _UNIT = re.compile(f" ?[{UNITS}] ?")
+
+
+def rounded(value: float, digits: int = 2) -> float:
+    """Round as a spreadsheet does: halves go away from zero, also 1.005, which no float holds."""
+    steps = math.floor(round(abs(value) * 10.0**digits, 7) + 0.5)
+    return (steps if value > 0 else -steps) / 10.0**digits
 
 
 def unit(text: str) -> str:

@@ -1,6 +1,7 @@
 """Finding the owner of a submission in the roster, and never guessing between two students."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import chain
@@ -10,6 +11,7 @@ from mixbook.grading.intake.roster import Roster
 
 # A student number that someone has written into their name, as in 김가상(20240001).
 NUMBER = re.compile(r"\d{5,}")
+STROKES = str.maketrans("øłđıØŁĐ", "oldiOLD")
 
 
 def _spellings(name: list[str]) -> set[str]:
@@ -17,13 +19,24 @@ def _spellings(name: list[str]) -> set[str]:
     return {"".join(name[i:] + name[:i]) for i in range(len(name[:8]))}
 
 
-def _unpadded(identifier: str) -> str:
+def unpadded(identifier: str) -> str:
     """Drop leading zeros, as a spreadsheet may have done."""
     return (identifier.lstrip("0") or "0") if identifier.isdigit() else identifier
 
 
 def _name(text: str) -> list[str]:
     return words(NUMBER.sub(" ", text))
+
+
+def _unaccented(text: str) -> str:
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", letters).translate(STROKES)
+
+
+def same_name(first: str, second: str) -> bool:
+    """Whether two lists write one name, in whatever order and with or without accents."""
+    own, other = (_spellings(_name(_unaccented(each))) for each in (first, second))
+    return first == second or bool(own & other)
 
 
 def _group_names(group: str) -> set[str]:
@@ -50,9 +63,11 @@ class Matcher:
             ids = {row.number, row.login, row.email, row.email.partition("@")[0], row.lms_id}
             for each in ids - {""}:
                 self.index["id", each.casefold()].add(key)
-                self.index["unpadded", _unpadded(each.casefold())].add(key)
+                self.index["unpadded", unpadded(each.casefold())].add(key)
             for each in _spellings(words(row.name)) | _spellings(_name(row.name)):
                 self.index["name", each].add(key)
+            for each in _spellings(_name(_unaccented(row.name))):
+                self.index["unaccented", each].add(key)
             for each in _group_names(row.group):
                 self.index["group", each].add(key)
             self.index["lms", row.lms_id].add(key)
@@ -62,18 +77,21 @@ class Matcher:
         return self.index.get((kind, value), set()) if value else set()
 
     def _by_id(self, text: str) -> set[str]:
-        return self._find("id", text.casefold()) or self._find("unpadded", _unpadded(text))
+        return self._find("id", text.casefold()) or self._find("unpadded", unpadded(text))
 
     def _by_name(self, name: list[str]) -> set[str]:
-        return {key for each in _spellings(name) for key in self._find("name", each)}
+        """Return who has this name, or if nobody does, who has it but for the accents."""
+        exact = {key for each in _spellings(name) for key in self._find("name", each)}
+        plain = _spellings(list(map(_unaccented, name)))
+        return exact or {key for each in plain for key in self._find("unaccented", each)}
 
     def fits(self, owner: Owner, key: str) -> bool:
         """Whether the name in a download could be this student's, and so is no group's."""
         row = self.roster[key]
-        given, listed = _name(owner.name), _name(row.name)
+        given, listed = _name(_unaccented(owner.name)), _name(_unaccented(row.name))
         # For anonymous work Moodle writes its word for "Participant", as its worksheet does.
         identifiers = (cell for cell in row.cells.values() if re.fullmatch(r"\D+\d+", cell))
-        hidden = {"participant", *words(re.sub(r"\d", "", next(identifiers, "")))}
+        hidden = {"participant", *words(re.sub(r"\d", "", _unaccented(next(identifiers, ""))))}
         if is_participant(owner.lms_id) and given and given[-1] in hidden:
             return True
         if not given or not listed:
@@ -152,15 +170,26 @@ class Matcher:
         pieces = (text[i:j] for i in range(len(text)) for j in range(i + 3, len(text) + 1))
         return {key for piece in pieces for key in self._find("name", piece)}
 
+    def _is_still(self, student: Owner, key: str) -> bool:
+        """Whether a row that has a student's id has their name too, and no one else's account."""
+        row = self.roster[key]
+        if row.name and not same_name(row.name, student.name):
+            return False
+        if student.lms_id.isdigit() and row.lms_id.isdigit():
+            return student.lms_id == row.lms_id
+        return self._find("lms", student.lms_id) <= {key}
+
     def former(self, student: Owner) -> set[str]:
         """Return who could be the student to whom an earlier roster gave this id and name.
 
         If the id and the name are now two students', only an LMS's account says which was meant.
         """
         row = self.roster.get(student.label)
-        is_same = row and row.name in ("", student.name) and row.lms_id in ("", student.lms_id)
-        keys = {student.label} if is_same else self.candidates(student)
-        if is_same or student.lms_id:
+        holders = {student.label} if row else self._by_id(student.label)
+        if same := {key for key in holders if self._is_still(student, key)}:
+            return same
+        keys = self.candidates(student)
+        if student.lms_id:
             return keys
         return keys | {student.label} if row else keys or self.candidates(Owner(student.label))
 
@@ -178,3 +207,17 @@ class Matcher:
                 claimants = [owner for owner in claimants if lms_id and owner.lms_id == lms_id]
             certain |= dict.fromkeys(claimants, key)
         return certain
+
+
+def for_work(roster: Roster, owners: Collection[Owner], assignment: str) -> Roster:
+    """Return the roster, but only the class list of a worksheet that may be another assignment's.
+
+    Moodle numbers the participants anew for each assignment, so one number and name that the work
+    shares with the worksheet is proof. A group's download has no such numbers, only its name.
+    """
+    if not any(is_participant(row.lms_id) for row in roster.rows.values()):
+        return roster
+    matcher = Matcher(roster, assignment)
+    moodle = (owner for owner in owners if is_participant(owner.lms_id))
+    is_own = any(matcher.has_account(owner) or matcher.members(owner) for owner in moodle)
+    return roster if is_own else roster.as_class_list()

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mixbook import numerals
@@ -48,6 +48,7 @@ class Row:
     """One student of the roster. `cells` holds the whole row, by header.
 
     `status` and `submitted` are what Moodle's worksheet says of the work, and of its time.
+    `system` is "canvas" or "moodle" if that LMS wrote the row, and empty in the instructor's list.
     """
 
     id: str
@@ -61,6 +62,7 @@ class Row:
     cells: dict[str, str] = field(default_factory=dict, compare=False)
     status: str = field(default="", compare=False)
     submitted: str = field(default="", compare=False)
+    system: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ class Roster:
         Canvas's ids for the student that it makes up for an instructor's trials.
     maximum, has_scale
         From Moodle's worksheet: the highest grade, or whether grades are words on a scale.
+    is_foreign
+        Whether it is a worksheet that the work does not show to be this assignment's.
     """
 
     rows: dict[str, Row] = field(default_factory=dict)
@@ -82,11 +86,20 @@ class Roster:
     test_students: frozenset[str] = frozenset()
     maximum: float | None = None
     has_scale: bool = False
+    is_foreign: bool = False
 
     @property
     def headers(self) -> list[str]:
         """The headers of all the columns."""
         return next((list(row.cells) for row in self.rows.values()), [])
+
+    def as_class_list(self) -> "Roster":
+        """Return a worksheet without all that holds for one assignment only."""
+        rows = {
+            key: replace(row, lms_id="", late=False, status="", submitted="")
+            for key, row in self.rows.items()
+        }
+        return Roster(rows, is_foreign=True)
 
 
 def number(text: str) -> float | None:
@@ -136,7 +149,14 @@ def _columns(path: Path, headers: list[str]) -> dict[str, int]:
     return columns
 
 
-def _row(cell: dict[str, str], cells: dict[str, str]) -> Row:
+def _system(headers: list[str], columns: dict[str, int]) -> str:
+    if "canvas" in columns:
+        return "canvas"
+    is_gradebook = "lastdownloadedfromthiscourse" in map(plain_header, headers)
+    return "moodle" if is_gradebook or "participant" in columns else ""
+
+
+def _row(cell: dict[str, str], cells: dict[str, str], system: str) -> Row:
     given, family = cell["given"], cell["family"]
     korean = re.fullmatch("[가-힣]+", family + given)
     name = cell["name"] or (family + given if korean else f"{given} {family}".strip())
@@ -146,8 +166,8 @@ def _row(cell: dict[str, str], cells: dict[str, str]) -> Row:
     late = bool(participant and re.search(r"\blate\b|늦", cell["status"]))
     first = next(filter(None, ids), "")
     ways_to_name = cell["number"], cell["login"], cell["email"], lms_id
-    of_work = (cell["status"], cell["submitted"]) if participant else ()
-    return Row(first, name, *ways_to_name, late, cell["group"], cells, *of_work)
+    of_work = (cell["status"], cell["submitted"]) if participant else ("", "")
+    return Row(first, name, *ways_to_name, late, cell["group"], cells, *of_work, system)
 
 
 def as_typed(path: Path, line: int, text: str) -> str:
@@ -179,12 +199,13 @@ def read_roster(path: Path) -> Roster:
             "head a column 'student id', 'name', 'email', '학번' or '이름'"
         )
     columns = _columns(path, headers)
+    system = _system(headers, columns)
     seen: dict[str, tuple[int, Row]] = {}
     points, tests, maximum = {}, set(), None
     for line, *values in table.itertuples(name=None):
         cell = dict.fromkeys(ROLES, "") | {role: values[i] for role, i in columns.items()}
         cell |= {role: as_typed(path, line, cell[role]) for role in IDS}
-        row = _row(cell, dict(zip(headers, values, strict=True)))
+        row = _row(cell, dict(zip(headers, values, strict=True)), system)
         label = next(filter(None, values))
         if "points possible" in map(str.casefold, values):
             points = row.cells

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from mixbook.grading.intake.matching import for_work
 from mixbook.grading.intake.owners import Owner
 from mixbook.grading.intake.roster import Roster, read_roster
 from mixbook.grading.records.results import Student, Submission
@@ -151,20 +152,26 @@ class History:
         is_early = number <= self.dropped.get(arrival.key, 0)
         return is_early or self.batches[number - 1].is_dropped
 
+    def _read(self, store: Store, content: str) -> Roster:
+        batches = (batch for batch in self.batches if not batch.is_dropped)
+        owners = {arrival.owner for batch in batches for arrival in batch.arrivals}
+        return for_work(read_roster(store.file(content)), owners, store.assignment)
+
     def read_roster(self, store: Store) -> Roster:
         """Return the stored roster, which may be empty."""
-        return read_roster(store.file(self.roster)) if self.roster else Roster()
+        return self._read(store, self.roster) if self.roster else Roster()
 
     def set_roster(self, store: Store, content: str) -> None:
         """Make a kept file the roster. A worksheet's times outlast it as the roster."""
         self.roster, given = content, (len(self.batches), content)
-        is_worksheet = any(row.submitted for row in self.read_roster(store).rows.values())
-        if is_worksheet and given not in self.worksheets:
+        rows = read_roster(store.file(content)).rows if content else {}
+        if any(row.submitted for row in rows.values()) and given not in self.worksheets:
             self.worksheets.append(given)
 
     def read_worksheets(self, store: Store) -> list[tuple[int, Roster]]:
-        """Return each worksheet, with the last batch when it was given."""
-        return [(batch, read_roster(store.file(content))) for batch, content in self.worksheets]
+        """Return each worksheet of this assignment, with the last batch when it was given."""
+        given = ((batch, self._read(store, content)) for batch, content in self.worksheets)
+        return [(batch, worksheet) for batch, worksheet in given if not worksheet.is_foreign]
 
 
 def _arrival(data: dict[str, Any]) -> Arrival:

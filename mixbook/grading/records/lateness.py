@@ -83,7 +83,6 @@ class Clock:
         for student, time in rules.extensions.items():
             for key in names.find(student):
                 self.extensions[key].append(datetime.fromisoformat(time))
-        # A participant's id belongs to one assignment, so another's worksheet dates nothing.
         self.rows: dict[str, list[tuple[int, Row]]] = defaultdict(list)
         for batch, worksheet in history.read_worksheets(store):
             for row in worksheet.rows.values():

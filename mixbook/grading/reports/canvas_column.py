@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from mixbook.course import CourseError
 from mixbook.grading.intake.owners import telling_words, words
 from mixbook.grading.intake.roster import Roster, number
-from mixbook.grading.records.store import Store, read_json, write_json
+from mixbook.grading.records.store import read_json, write_json
 from mixbook.grading.records.term import Term
 from mixbook.grading.reports.lms import Total
 from mixbook.grading.reports.outline import Outline
@@ -18,7 +19,6 @@ PLAIN = re.compile(
     r"(problem|set|pset|exercises?|week|chapter|ch|programming|coding|project|group|a|실습|연습)?\d*"
     r"(주차?|장|차|번)?"
 )
-SETTLE = "Name one with: mixbook export DIR --canvas-column TITLE"
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ def find_column(roster: Roster, wanted: str) -> str:
 class Exported:
     """The grades that have been written for each column, to tell them from anyone else's."""
 
-    def __init__(self, store: Store) -> None:
-        self.path = store.records / "exported.json"
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "exported.json"
         self.grades: dict[str, dict[str, list[float]]] = read_json(self.path, "delete it") or {}
 
     def add(self, header: str, finished: Sequence[Total], maximum: float) -> None:
@@ -80,8 +80,9 @@ class Exported:
         """Whether a column has a grade that is neither the present one nor was written here."""
         ours = self.grades.get(header, {})
         return any(
-            number(row.cells[header]) not in (present.get(key, ()), *ours.get(row.lms_id, ()))
-            for key, row in roster.rows.items()
+            number(row.cells[header])
+            not in (present.get(row.lms_id, ()), *ours.get(row.lms_id, ()))
+            for row in roster.rows.values()
             if row.cells[header] not in ("", "N/A", "EX")
         )
 
@@ -93,7 +94,8 @@ def _filled(roster: Roster, header: str) -> Column:
 
 def _refused(roster: Roster, doubt: str) -> Column:
     columns = "; ".join(_columns(roster))
-    return Column("", f"canvas.csv was not written: {doubt}. The columns are {columns}. {SETTLE}")
+    remedy = "Name one with --canvas-column TITLE"
+    return Column("", f"canvas.csv was not written: {doubt}. The columns are {columns}. {remedy}")
 
 
 def _unnamed(roster: Roster, name: str, is_scale_stated: bool) -> Column:
@@ -107,10 +109,15 @@ def _unnamed(roster: Roster, name: str, is_scale_stated: bool) -> Column:
 
 
 def choose_column(
-    term: Term, outline: Outline, finished: Sequence[Total], exported: Exported
+    roster: Roster,
+    titles: Sequence[str],
+    chosen: str,
+    is_scale_stated: bool,
+    finished: Sequence[Total],
+    exported: Exported,
 ) -> Column:
-    """Return the column for an assignment: the one that the instructor named, or the plain one."""
-    roster, chosen, name = term.roster, term.history.canvas_column, outline.name
+    """Return the column that the instructor has chosen, or the one that plainly has a title."""
+    name = titles[0]
     columns = _columns(roster)
     if chosen:
         # An assignment keeps its id when it is renamed.
@@ -120,18 +127,28 @@ def choose_column(
             return _filled(roster, found[0])
         return _refused(roster, f"the roster has no one column {chosen}")
     # A title may contain the name, so the longest is tried first.
-    names = sorted(filter(words, (name, *outline.title.values())), key=len, reverse=True)
+    names = sorted(filter(words, titles), key=len, reverse=True)
     either = "|".join(r"[\W_]*".join(words(each)) for each in names)
     title = re.compile(f"(?<![a-z])({either})(?![a-z])", re.IGNORECASE)
     if not (matches := list(filter(title.search, columns))):
-        return _unnamed(roster, name, bool(term.history.lms_max))
+        return _unnamed(roster, name, is_scale_stated)
     if len(matches) > 1:
         return _refused(roster, f"{' or '.join(matches)} could be meant")
     column = _filled(roster, header := matches[0])
-    present = {total.student.id: total.out_of(column.maximum or 0) for total in finished}
+    present = {total.student.lms_id: total.out_of(column.maximum or 0) for total in finished}
     if exported.has_foreign(header, roster, present):
         return _refused(roster, f"{header} already holds grades that did not come from here")
     rest = telling_words(title.sub(" ", header.rpartition(" (")[0]), name)
     if not all(map(PLAIN.fullmatch, rest)):
         return _refused(roster, f"{header} may be another assignment")
     return column
+
+
+def assignment_column(
+    term: Term, outline: Outline, finished: Sequence[Total], exported: Exported
+) -> Column:
+    """Return the column for an assignment, with the options that its folder remembers."""
+    titles, kept = (outline.name, *outline.title.values()), term.history
+    return choose_column(
+        term.roster, titles, kept.canvas_column, bool(kept.lms_max), finished, exported
+    )

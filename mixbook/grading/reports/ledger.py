@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from mixbook.grading.intake.matching import same_name, unpadded
+from mixbook.grading.intake.owners import is_participant
 from mixbook.grading.records.attribution import Person
 from mixbook.grading.records.term import Term
 from mixbook.grading.records.verdicts import Change
@@ -78,13 +80,21 @@ def _owners(people: Mapping[str, Person]) -> dict[str, dict[str, str]]:
     return owners
 
 
+def _are_same(old: Mapping[str, str], new: Mapping[str, str]) -> bool:
+    """Whether two rosters mean the same students, however each writes their ids and names."""
+    was, now = ({unpadded(key): name for key, name in each.items()} for each in (old, new))
+    return was.keys() == now.keys() and all(
+        not (name and now[key]) or same_name(name, now[key]) for key, name in was.items()
+    )
+
+
 def move_notices(
     before: Mapping[str, Person], term: Term, submissions: Collection[str]
 ) -> Iterator[str]:
     """Yield a sentence for each of these submissions that has gone to other students."""
     was, now = _owners(before), _owners(term.people)
     for submission, old in was.items():
-        if submission in submissions and (new := now.get(submission, old)) != old:
+        if submission in submissions and not _are_same(old, new := now.get(submission, old)):
             first, second = (
                 ", ".join(f"{key} ({name})" if name else key for key, name in each.items())
                 for each in (old, new)
@@ -101,9 +111,12 @@ def move_notices(
 def lateness_notices(term: Term) -> Iterator[str]:
     """Yield what may make a total wrong although it is given."""
     if term.undated:
+        sent = (each for key in term.undated for each in term.people[key].sent)
+        is_moodle = any(is_participant(each.arrival.owner.lms_id) for each in sent)
+        worksheet = "give this assignment's Moodle worksheet as the roster, or " * is_moodle
         yield (
             f"Nothing says when the work of {_some(term.undated)} was handed in, so it counts as "
-            "on time. Give Moodle's worksheet as the roster, or use --late or --late-table."
+            f"on time. If any was late, {worksheet}use --late or --late-table of mixbook export."
         )
     if term.unused_extensions:
         yield (
@@ -115,6 +128,12 @@ def lateness_notices(term: Term) -> Iterator[str]:
 def notices(term: Term) -> Iterator[str]:
     """Yield what the whole class's records leave in doubt."""
     rows = term.roster.rows
+    if term.roster.is_foreign:
+        yield (
+            "The roster is a Moodle worksheet, but no work came under its participant ids, so it "
+            "may be another assignment's. It is used as a class list only: its times, participant "
+            "ids and maximum grade are NOT used."
+        )
     if unknown := [key for key, person in term.people.items() if person.is_unknown]:
         yield (
             f"It is unknown which students made {_some(unknown)}, so this work is in no file for "

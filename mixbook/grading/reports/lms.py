@@ -6,7 +6,7 @@ Only students with a total are listed: both gradebooks take an empty cell as an 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mixbook.grading.intake.owners import is_participant
 from mixbook.grading.intake.roster import Roster, Row
@@ -14,6 +14,7 @@ from mixbook.grading.records.results import Student
 from mixbook.grading.records.term import Term
 from mixbook.grading.reports.gradesheet import Grade
 from mixbook.grading.reports.outputs import Cell
+from mixbook.numerals import rounded
 
 Table = Iterator[list[Cell]]
 
@@ -28,7 +29,7 @@ class Total:
 
     def out_of(self, maximum: float) -> float:
         """Return the grade to the two decimals that both systems show."""
-        return round(self.share * maximum, 2)
+        return rounded(self.share * maximum)
 
 
 def totals(grades: Sequence[Grade], term: Term, points: float) -> list[Total]:
@@ -48,6 +49,22 @@ def totals(grades: Sequence[Grade], term: Term, points: float) -> list[Total]:
     return found
 
 
+def _known_to(system: str, row: Row) -> Row:
+    """Leave out the other LMS's login and email. A student number is the university's own."""
+    return row if row.system in ("", system) else replace(row, id="", login="", email="")
+
+
+def unidentified(finished: Sequence[Total], system: str) -> str:
+    """Name the students who have no id that "canvas" or "moodle" could know."""
+    found = []
+    for total in finished:
+        row = _known_to(system, total.row)
+        has_account = system == "canvas" and total.student.lms_id.isdigit()
+        if not (has_account or row.number or row.login or row.email):
+            found.append(total.student.id)
+    return "any student" if len(found) == len(finished) > 1 else ", ".join(found)
+
+
 def canvas_rows(finished: Sequence[Total], roster: Roster, column: str, maximum: float) -> Table:
     """Yield the table for Grades > Import, as Canvas's lib/gradebook_importer.rb reads it."""
     yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]
@@ -55,7 +72,7 @@ def canvas_rows(finished: Sequence[Total], roster: Roster, column: str, maximum:
     yield ["Points Possible", "", "", "", "", maximum]
     names = Counter(row.name for row in roster.rows.values())
     for total in finished:
-        student, row = total.student, total.row
+        student, row = total.student, _known_to("canvas", total.row)
         canvas_id = student.lms_id if student.lms_id.isdigit() else ""
         name = student.name or student.id
         # Where no id fits, Canvas takes the first student of that name.
@@ -70,7 +87,7 @@ def moodle_rows(finished: Sequence[Total], column: str, maximum: float) -> Table
     """Yield the table for Grades > Import > CSV file, which stops at a user it does not know."""
     yield ["ID number", "Username", "Email address", "Full name", column]
     for total in finished:
-        if (row := total.row).number or row.login or row.email:
+        if (row := _known_to("moodle", total.row)).number or row.login or row.email:
             yield [row.number, row.login, row.email, total.student.name, total.out_of(maximum)]
 
 
@@ -95,5 +112,5 @@ def worksheet_rows(finished: Sequence[Total], roster: Roster, maximum: float) ->
     for total in finished:
         if is_participant(total.student.lms_id):
             participant = example.rstrip("0123456789") + total.student.lms_id.split()[-1]
-            when = total.row.cells.get(modified, "").strip("-")
+            when = "" if roster.is_foreign else total.row.cells.get(modified, "").strip("-")
             yield [participant, total.student.name, total.out_of(maximum), when]

@@ -14,6 +14,7 @@ from mixbook.grading.records.results import Result, Status
 from mixbook.grading.reports import prose
 from mixbook.grading.reports.gradesheet import Grade
 from mixbook.grading.reports.outline import Outline
+from mixbook.numerals import rounded
 
 BINS = 10
 SCORED = (Status.GRADED, Status.HELD)
@@ -33,7 +34,8 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["number"] = lambda value: f"{round(value, 2):g}"
+    environment.filters["number"] = lambda value: f"{rounded(value):g}"
+    environment.filters["rounded"] = rounded
     environment.filters |= {"prose": prose.render, "as_typed": prose.as_typed}
     return environment
 

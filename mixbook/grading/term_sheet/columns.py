@@ -10,7 +10,7 @@ from mixbook.grading.records.results import Status
 from mixbook.grading.records.store import Store
 from mixbook.grading.records.term import Term, derive
 from mixbook.grading.reports import lms
-from mixbook.grading.reports.canvas_column import Exported, choose_column
+from mixbook.grading.reports.canvas_column import Exported, assignment_column
 from mixbook.grading.reports.gradesheet import Grade
 from mixbook.grading.reports.outline import read_outline
 
@@ -61,7 +61,7 @@ def read_column(root: Path, store: Store, weight: float) -> Column:
         if any(part.mark.is_stale for part in result.parts):
             stale.add(result.student.id)
     finished = lms.totals(list(grades.values()), term, outline.total_max)
-    header = choose_column(term, outline, finished, Exported(store)).header
+    header = assignment_column(term, outline, finished, Exported(store.records)).header
     excused = (key for key, row in term.roster.rows.items() if row.cells.get(header) == "EX")
     return Column(
         *(store.assignment, weight, outline.total_max, term, grades),

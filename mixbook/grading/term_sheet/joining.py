@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from mixbook.grading.intake.matching import Matcher
+from mixbook.grading.intake.matching import Matcher, unpadded
 from mixbook.grading.intake.owners import Owner, telling_words
 from mixbook.grading.intake.roster import Roster, Row
 from mixbook.grading.term_sheet.columns import Column
@@ -24,6 +24,8 @@ class Member:
         The student's row in each assignment that has one.
     is_listed
         Whether a roster has the student.
+    listings
+        The student's row in each roster, as it is written there.
     may_be
         The students whose work this could be, if it is not known to be someone else's.
     """
@@ -31,6 +33,7 @@ class Member:
     row: Row
     keys: dict[str, str] = field(default_factory=dict)
     is_listed: bool = False
+    listings: list[Row] = field(default_factory=list)
     may_be: list["Member"] = field(default_factory=list)
 
     @property
@@ -51,10 +54,28 @@ class Member:
         added = {kind: text for kind, text in new.items() if not getattr(self.row, kind)}
         self.row = replace(self.row, **added, cells=other.row.cells | self.row.cells)
         self.keys |= other.keys
+        self.listings += other.listings
+
+    def row_for(self, system: str) -> Row:
+        """Return the ids for one LMS: its own if a roster has them, or else the instructor's."""
+        kinds = ("number", "login", "email")
+        own = [row for row in self.listings if row.system == system]
+        if not any(getattr(row, kind) for row in own for kind in kinds):
+            own += [row for row in self.listings if not row.system]
+        ids = {kind: next(filter(None, (getattr(r, kind) for r in own)), "") for kind in kinds}
+        if not any(row.system and row.number for row in own):
+            # A spreadsheet may have dropped zeros that another roster has kept.
+            number = ids["number"] or self.row.number * (not any(ids.values()))
+            same = (r.number for r in self.listings if unpadded(r.number) == unpadded(number))
+            ids["number"] = max(same, key=len, default="")
+        first = own[0] if own else Row("", self.row.name)
+        return replace(first, number=ids["number"], login=ids["login"], email=ids["email"])
 
 
 def _member(row: Row, keys: dict[str, str], is_listed: bool) -> Member:
-    return Member(replace(row, lms_id=row.lms_id * row.lms_id.isdigit()), keys, is_listed)
+    return Member(
+        replace(row, lms_id=row.lms_id * row.lms_id.isdigit()), keys, is_listed, [row] * is_listed
+    )
 
 
 def _rows(column: Column, listed: bool) -> Iterator[Member]:

@@ -8,6 +8,7 @@ from mixbook.grading.records.results import Status
 from mixbook.grading.reports.outputs import Cell
 from mixbook.grading.term_sheet.columns import Column
 from mixbook.grading.term_sheet.joining import Member
+from mixbook.numerals import rounded
 
 NEVER_CAME = "missing"
 OWNER_IN_DOUBT = "may be in another row"
@@ -118,6 +119,6 @@ def sheet_rows(lines: Sequence[Line], columns: Sequence[Column]) -> Iterator[lis
     """Yield the header, then a row for each student. The term grade is out of 100."""
     yield ["student", "name", "term_grade", *(column.name for column in columns), "notes"]
     for line in lines:
-        grade = None if line.share is None else round(100 * line.share, 2)
+        grade = None if line.share is None else rounded(100 * line.share)
         row = line.member.row
         yield [row.id, row.name, grade, *line.cells.values(), "; ".join(line.notes)]

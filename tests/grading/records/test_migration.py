@@ -46,6 +46,8 @@ def test_nothing_is_lost(desk, old):
     imports = [desk.rows(name) for name in ("canvas.csv", "moodle.csv")]
     assert folder.assignment_of(desk.out) == NAME
     assert desk.export() == old and not (desk.out / "edited").exists()
+    for row in imports[1][1:]:
+        row[1] = ""  # these were Canvas's logins, which are no usernames of Moodle's
     assert [desk.rows(name) for name in ("canvas.csv", "moodle.csv")] == imports
     results = desk.results()
     assert results["demo01"].written[0].mark == Mark(20, 1.5)

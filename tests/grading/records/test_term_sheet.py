@@ -126,3 +126,42 @@ def test_folders_with_no_roster_join_by_the_names_of_the_files(term):
     term.grade_one(0, {"hw1_ann.ipynb": "right", "2027001.ipynb": "right"})
     term.grade_one(1, {"Ann_hw2.ipynb": "wrong", "2027001/a.ipynb": "right"})
     assert grades(term.sheet()) == {"2027001": "81.11", "hw1_ann": "72.78"}
+
+
+def gradebook(columns, points, cells=""):
+    return (
+        f"Student,ID,SIS User ID,SIS Login ID,Section,{columns}\nPoints Possible,,,,,{points}\n"
+        f'"Sample, Ann",11,007,ann,S,{cells}\n'
+    )
+
+
+def test_each_lms_gets_its_own_ids_and_whoever_has_none_is_named(term):
+    term.grade_one(0, {"sampleann_11_901_a.ipynb": "right"}, gradebook("Homework (5)", "10"))
+    worksheet = "Identifier,Full name,ID number,Email address\n"
+    worksheet += "Participant 1,Ann Sample,007,a@example.org\nParticipant 2,Bo B,,b@example.org\n"
+    work = ["Ann Sample_1_assignsubmission_file/a.ipynb", "Bo B_2_assignsubmission_file/a.ipynb"]
+    term.grade_one(1, dict.fromkeys(work, "right"), worksheet)
+    term.sheet("--missing", "skip", roster="id,name\n7,Ann Sample\n,Bo B\n")
+    assert [row[1:4] for row in term.rows("canvas.csv")[2:]] == [["11", "007", "ann"], [""] * 3]
+    assert "canvas.csv has no id for Bo B" in term.said
+    assert [row[:3] for row in term.rows("moodle.csv")[1:]] == [
+        ["007", "", "a@example.org"],
+        ["", "", "b@example.org"],
+    ]
+
+
+def test_the_terms_column_is_chosen_and_scaled_as_an_assignments_is(term):
+    term.grade_one(0, {"sampleann_11_901_a.ipynb": "right"})
+    columns = "Homework (5),Term grade (9)"
+    term.sheet(roster=gradebook(columns, "10,30", ","))
+    assert [row[-1] for row in term.rows("canvas.csv")] == ["Term grade (9)", "30", "24"]
+    term.plan(PLAN.replace("weight: 2", "drop: [line_1]"))
+    term.sheet(roster=gradebook(columns, "10,30", ",24.00"))
+    assert term.rows("canvas.csv")[2][-1] == "23.33"
+    term.sheet(roster=gradebook(columns, "10,30", ",EX"))
+    assert len(term.rows("canvas.csv")) == 2
+    foreign = gradebook(columns, "10,30", ",5")
+    term.sheet(roster=foreign)
+    assert "already holds grades" in term.said and not (term.out / "canvas.csv").exists()
+    term.sheet("--canvas-column", "Term grade", roster=foreign)
+    assert term.rows("canvas.csv")[2][-1] == "23.33"
