@@ -43,6 +43,7 @@ def test_a_killed_run_is_resumed_by_the_one_that_waited_for_it(root, work, tmp_p
     words = ["grade", NAME, str(source), "--out", str(out), "--jobs", "1", "--seconds", "2"]
     command = [sys.executable, "-m", "mixbook", *words]
     with subprocess.Popen(command, cwd=root, stderr=subprocess.PIPE, text=True) as first:
+        assert "sandbox" in first.stderr.readline()
         assert first.stderr.readline() == "[1/3] a: 80/80\n"
         assert main(["export", str(out)]) == 1
         first.send_signal(signal.SIGSTOP)
