@@ -105,9 +105,9 @@ def test_the_release_states_the_plan(course, lang, phrases):
     assert points_of(notebook) == {"line_1": 1, "line_3": 5, "mixture_moments": 20, "proof": 7.5}
     text = nbformat.writes(notebook) + text_of(notebook)
     assert [phrase for phrase in phrases if phrase not in text] == []
-    for secret in "made-up-student", "def line_2", "labellings = ", "hidden.check", "7.5/20":
+    for secret in "made-up-student", "def line_2", "labellings = ", "hidden.check", "by 3/8":
         assert secret not in text
-    assert "7.5/20" in text_of(instructor_notebook(course, NAME, lang))
+    assert "by 3/8" in text_of(instructor_notebook(course, NAME, lang))
     parts = re.findall(r"\*\*\(.\)\*\* \(([\d.]+)", text_of(notebook))
     assert sum(map(float, parts)) == pytest.approx(7.5)
 
